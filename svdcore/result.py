@@ -1,0 +1,100 @@
+"""The factorisation A = U·diag(s)·Vt, and every figure that follows from it."""
+
+import math
+from dataclasses import dataclass, field, replace
+
+import numpy as np
+
+from svdcore.arrays import EPS, Floats, check_k, freeze, tail_norms
+from svdcore.errors import InputError
+
+
+@dataclass(frozen=True, eq=False)
+class SVD:
+    """A = U·diag(s)·Vt, with s descending and the arrays read-only.
+
+    With r = len(s), U is m×r and Vt is r×n; in the full form they are m×m and n×n.
+    A top-k or truncated result remembers what it left out, so that errors and
+    energy still refer to A: `next_s` holds the further σ that are known, and
+    `remainder` the Frobenius norm of everything after those.
+    """
+
+    U: Floats
+    s: Floats
+    Vt: Floats
+    method: str = "LAPACK"
+    next_s: Floats = field(default_factory=lambda: np.empty(0))
+    remainder: float = 0.0
+    converged: bool = True
+
+    def __post_init__(self) -> None:
+        freeze(self.U, self.s, self.Vt, self.next_s)
+
+    @property
+    def shape(self) -> tuple[int, int]:
+        return self.U.shape[0], self.Vt.shape[1]
+
+    @property
+    def complete(self) -> bool:
+        """Whether all min(m, n) components are held."""
+        return len(self.s) == min(self.shape)
+
+    @property
+    def tolerance(self) -> float:
+        """σ at or below this is rounding noise: the bound on LAPACK's backward error."""
+        return float(self.s.max(initial=0.0)) * (max(self.shape) * EPS)
+
+    @property
+    def rank(self) -> int:
+        """How many σ exceed `tolerance`: a lower bound on A's rank unless `rank_is_exact`."""
+        return int(np.count_nonzero(self.s > self.tolerance))
+
+    @property
+    def rank_is_exact(self) -> bool:
+        return self.complete or self.error(self.rank, "spectral") <= self.tolerance
+
+    @property
+    def condition(self) -> float:
+        """σ₁ over the smallest σ; inf if A is rank-deficient. A lower bound if not `complete`."""
+        if self.rank_is_exact and self.rank < min(self.shape):
+            return math.inf
+        return float(self.s[0] / self.s[-1]) if len(self.s) else 1.0
+
+    def truncate(self, k: int) -> "SVD":
+        """The first k components: U is m×k and Vt is k×n."""
+        k = check_k(k, 0, len(self.s))
+        left_out = np.concatenate([self.s[k:], self.next_s])
+        return replace(self, U=self.U[:, :k], s=self.s[:k], Vt=self.Vt[:k], next_s=left_out)
+
+    def reconstruct(self, k: int | None = None) -> Floats:
+        """Aₖ, the best approximation of rank k. The default uses every component held."""
+        k = len(self.s) if k is None else check_k(k, 0, len(self.s))
+        return (self.U[:, :k] * self.s[:k]) @ self.Vt[:k]
+
+    def errors(self, norm: str | int = "fro") -> Floats:
+        """‖A − Aₖ‖ for k = 0 … len(s), from the discarded σ. `norm`: "fro", or "spectral" or 2."""
+        known = np.concatenate([self.s, self.next_s])
+        if norm in ("spectral", 2, "2"):
+            return np.append(known, 0.0)[: len(self.s) + 1]
+        if norm != "fro":
+            raise InputError(f'norm is {norm!r}, but it must be "fro" or "spectral".')
+        if math.isnan(self.remainder):
+            raise InputError(
+                "This operator is too large to measure its Frobenius norm by products. "
+                'Use norm="spectral", or pass a dense or scipy sparse matrix.'
+            )
+        return tail_norms(known, self.remainder)[: len(self.s) + 1]
+
+    def error(self, k: int, norm: str | int = "fro") -> float:
+        return float(self.errors(norm)[check_k(k, 0, len(self.s))])
+
+    def energies(self) -> Floats:
+        """The share of ‖A‖² that Aₖ keeps, for k = 0 … len(s). All ones for a zero matrix."""
+        total = self.error(0)
+        if total == 0:
+            return np.ones(len(self.s) + 1)
+        shares = np.minimum(np.append(0.0, np.cumsum((self.s / total) ** 2)), 1.0)
+        return np.where(self.errors() <= self.tolerance, 1.0, shares)
+
+    def energy(self, k: int) -> float:
+        return float(self.energies()[check_k(k, 0, len(self.s))])
