@@ -1,0 +1,56 @@
+"""A labelled matrix, with the record of how it was read."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+from svdcore.arrays import Floats
+
+
+@dataclass(frozen=True)
+class Reading:
+    """What the import controls offer: a workbook's sheets, and a table's columns."""
+
+    sheets: list[str] = field(default_factory=list)
+    columns: list[str] = field(default_factory=list)
+    used: list[int] = field(default_factory=list)
+
+
+@dataclass(frozen=True, eq=False)
+class Matrix:
+    """`values` is float64 with NaN where a cell is missing. Unnamed rows and columns count from 1.
+
+    `notes` lists each decision taken in reading, `doubts` what the file left open, and
+    `groups` holds each text column by name.
+    """
+
+    values: Floats
+    row_labels: list[str]
+    col_labels: list[str]
+    notes: list[str] = field(default_factory=list)
+    doubts: list[str] = field(default_factory=list)
+    groups: dict[str, list[str]] = field(default_factory=dict)
+    _reading: Reading = field(default_factory=Reading, repr=False)
+
+
+def numbered(count: int) -> list[str]:
+    return [str(index + 1) for index in range(count)]
+
+
+def is_numbered(labels: Sequence[str]) -> bool:
+    return all(label == str(index + 1) for index, label in enumerate(labels))
+
+
+def unlabelled(values: Floats, *notes: str) -> Matrix:
+    return Matrix(values, numbered(values.shape[0]), numbered(values.shape[1]), list(notes))
+
+
+def distinct(labels: Sequence[str]) -> list[str]:
+    """Labels that tell their rows apart: a repeated one gets its position."""
+    counts, names = Counter(labels), []
+    for index, label in enumerate(labels):
+        name = label
+        while counts[name] > (name == label):
+            name += f" ({index + 1})"
+        names.append(name)
+    return names

@@ -1,0 +1,149 @@
+"""Documents from lines, whole files, a table's text column, or a term × document matrix."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+import numpy as np
+
+from svdcore import InputError
+from svdcore.arrays import Floats
+from svdlab import limits
+from svdlab.matrix import Matrix, distinct, numbered
+from svdlab.readers.decoding import decode_lines
+from svdlab.readers.grid import Grid, spread
+from svdlab.readers.matrices import is_array_file, read_grid, read_matrix
+from svdlab.readers.numbers import clean_label, is_number
+from svdlab.readers.options import Overrides, Report, find_named, parse_overrides
+from svdlab.readers.workbook import is_workbook
+from svdlab.wording import counted, quoted
+
+
+@dataclass(frozen=True, eq=False)
+class Corpus:
+    """Texts, or ready `counts` (terms × documents) with their `terms`."""
+
+    labels: list[str]
+    texts: list[str]
+    notes: list[str] = field(default_factory=list)
+    doubts: list[str] = field(default_factory=list)
+    columns: list[str] = field(default_factory=list)
+    terms: list[str] = field(default_factory=list)
+    counts: Floats | None = None
+
+
+def read_documents(
+    files: Sequence[tuple[str, bytes]],
+    layout: str | None = None,
+    column: str | None = None,
+    **overrides: Any,
+) -> Corpus:
+    """Several files are a document each. One file has the `layout` lines, column or matrix."""
+    options, report = parse_overrides(overrides), Report()
+    if len(files) > 1:
+        texts = [_named_text(name, data, options) for name, data in files]
+        return _corpus([name for name, _ in files], texts, Report(["Layout: a document per file."]))
+    name, data = files[0]
+    if layout == "matrix" or is_array_file(data):
+        return from_counts(read_matrix(data, **overrides))
+    # Prose is full of commas, so only its name or its tabs say that a file is a table.
+    is_table = (
+        is_workbook(data) or name.lower().endswith((".csv", ".tsv")) or b"\t" in data[:200].strip()
+    )
+    if layout == "column" or (layout is None and is_table):
+        grid = read_grid(data, options, report, comments=False)
+        cells = [
+            cell for row in spread(grid.rows[1:], 20) for cell in row.split(grid.joiner, 50)[1:50]
+        ]
+        is_counts = cells and all(is_number(cell) or not cell.strip() for cell in cells)
+        if (
+            layout is None
+            and is_counts
+            and max(map(len, grid.column(0, range(len(grid.rows))))) < 40
+            and min(grid.counts) > 2
+        ):
+            return from_counts(read_matrix(data, **overrides))
+        is_even = len(set(grid.counts)) == 1
+        if layout == "column" or (
+            grid.separator not in (" ", "、") and (is_even or grid.counts[0] > 1)
+        ):
+            return _from_column(grid, column, options, report)
+        report = Report()
+    stripped = map(str.strip, decode_lines(data, options.encoding, report))
+    lines = list(filter(None, stripped))[options.header_rows or 0 :]
+    report.notes.append("Layout: a document per line.")
+    return _corpus(numbered(len(lines)), lines, report)
+
+
+def from_counts(matrix: Matrix) -> Corpus:
+    counts = np.nan_to_num(matrix.values)
+    limits.DOCUMENTS.check(counts.shape[1], "The matrix has")
+    if (counts < 0).any():
+        row, column = np.argwhere(counts < 0)[0]
+        raise InputError(
+            f"The count of {quoted(matrix.row_labels[row])} in {quoted(matrix.col_labels[column])} "
+            "is negative. Give counts of 0 or more, with terms as rows and documents as columns."
+        )
+    terms = matrix.row_labels
+    texts = [
+        " ".join(terms[row] for row in np.argsort(-column, kind="stable")[:12] if column[row])
+        for column in counts.T
+    ]
+    notes = ["Layout: terms as rows and documents as columns; blanks count as 0.", *matrix.notes]
+    return Corpus(distinct(matrix.col_labels), texts, notes, matrix.doubts, [], terms, counts)
+
+
+def _named_text(name: str, data: bytes, options: Overrides) -> str:
+    try:
+        return "\n".join(decode_lines(data, options.encoding, Report()))
+    except InputError as error:
+        raise InputError(f"{quoted(name)}: {error}") from None
+
+
+def _from_column(grid: Grid, wanted: str | None, options: Overrides, report: Report) -> Corpus:
+    limits.DOCUMENTS.check(len(grid.rows) - 1, "The table holds")
+    width = Counter(grid.counts).most_common(1)[0][0]
+    top = next((row for row in range(min(len(grid.rows), 10)) if grid.filled_width(row) > 1), 0)
+    first, rows = [clean_label(cell) for cell in grid.cells(top)], list(range(top, len(grid.rows)))
+    for row in rows:
+        if grid.filled_width(row) > len(first) or len(first) < width - 1:
+            raise InputError(
+                f"{grid.place(row).capitalize()} has {counted(grid.counts[row], 'cell')}, but the "
+                f"first row has {len(first)}. Put quotes round texts that hold the separator, or "
+                "choose a document per line."
+            )
+    lengths = [
+        np.mean([len(x) for x in grid.column(c, spread(rows, 200))]) for c in range(len(first))
+    ]
+    longest = int(np.argmax(lengths))
+    is_name = len(first[longest].split()) <= 3 and 2 * len(first[longest]) < max(
+        lengths[longest], 12
+    )
+    has_header = is_name and not any(map(is_number, first))
+    has_header = has_header if options.header_rows is None else options.header_rows > 0
+    names = distinct([name if has_header and name else str(i + 1) for i, name in enumerate(first)])
+    chosen = find_named(wanted, names, "column") if wanted else longest
+    body = rows[has_header:]
+    others = (
+        list(map(clean_label, grid.column(c, body)))
+        for c in range(min(len(first), 5))
+        if c != chosen
+    )
+    labels = next((texts for texts in others if len(set(texts)) == len(texts)), numbered(len(body)))
+    report.notes.append(f"Layout: a document per row, from column {quoted(names[chosen])}.")
+    report.notes.append(f"Header: {grid.place(top) if has_header else 'none'}.")
+    return _corpus(labels, grid.column(chosen, body), report, names)
+
+
+def _corpus(
+    labels: list[str], texts: list[str], report: Report, columns: Sequence[str] = ()
+) -> Corpus:
+    limits.DOCUMENTS.check(len(texts), "There are")
+    limits.TEXT.check(sum(map(len, texts)), "The documents have")
+    if len(texts) < 2:
+        raise InputError(
+            f"Found {counted(len(texts), 'document')}, but topics need at least 2. Put each "
+            "document on its own line, or upload several files."
+        )
+    return Corpus(distinct(labels), texts, report.notes, report.doubts, list(columns))

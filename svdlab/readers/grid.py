@@ -1,0 +1,183 @@
+"""Text to rows of cells: separators, quotes, comments and alignment."""
+
+import re
+from collections import Counter
+from dataclasses import dataclass, field
+from typing import TypeVar
+
+from svdcore import InputError
+from svdlab import limits
+from svdlab.readers.numbers import MISSING_MARKS, is_number
+from svdlab.readers.options import SEPARATORS, Overrides, Report
+from svdlab.readers.separators import JOINER, choose_separator, join_cells
+from svdlab.wording import counted, quoted
+
+T = TypeVar("T")
+Lines = dict[int, str]  # by line number
+
+_COMMENT = re.compile(r"\s*(#+|%+|//)\s*")
+# Code fences, Excel's separator hint, and the rules of Markdown and plain-text tables.
+_DECORATION = re.compile(r"\s*+(```.*|sep=.|(?=[-|:+ ]*+$).*---.*|={3}[= ]*)$")
+_SPREADSHEET_ERRORS = tuple(mark.upper() for mark in MISSING_MARKS if mark.startswith("#"))
+
+
+@dataclass
+class Grid:
+    """The non-blank rows, each kept as one string: far smaller than a list of cells."""
+
+    rows: list[str]
+    line_numbers: list[int]
+    joiner: str = JOINER
+    separator: str = ""
+    quotes_first_column: bool = False
+    counts: list[int] = field(init=False)
+
+    def __post_init__(self) -> None:
+        self.counts = [row.count(self.joiner) + 1 for row in self.rows]
+
+    def cells(self, row: int) -> list[str]:
+        return self.rows[row].split(self.joiner)
+
+    def filled_width(self, row: int) -> int:
+        return self.rows[row].rstrip(self.joiner + " ").count(self.joiner) + 1
+
+    def column(self, index: int, rows: range | list[int]) -> list[str]:
+        return [
+            self.rows[row].split(self.joiner, index + 1)[index] if index < self.counts[row] else ""
+            for row in rows
+        ]
+
+    def follows_gap(self, row: int) -> bool:
+        return row > 0 and self.line_numbers[row] > self.line_numbers[row - 1] + 1
+
+    def place(self, row: int) -> str:
+        return f"{'line' if self.separator else 'row'} {self.line_numbers[row]}"
+
+
+def spread(items: list[T], count: int) -> list[T]:
+    """About `count` items, evenly spaced from the first."""
+    return items[:: max(1, len(items) // count)]
+
+
+def split_lines(
+    text: list[str], overrides: Overrides, report: Report, *, comments: bool = True
+) -> Grid:
+    lines = _lines(text, overrides.skip_rows or 0)
+    marked = {n: line for n, line in lines.items() if comments and _is_marked(line)}
+    unmarked = [line for n, line in lines.items() if n not in marked] or list(lines.values())
+    if not unmarked:
+        raise InputError("No rows are left to read. Check the file, or skip fewer lines.")
+    limits.CELLS.check(_fewest_cells(unmarked[-1]), "The last line alone has")
+    sample = spread(unmarked, 40 if len(unmarked[-1]) < 100_000 else 4)
+    separator = overrides.separator or choose_separator([line[:1_000_000] for line in sample])
+    name = next((name for name, mark in SEPARATORS.items() if mark == separator), quoted(separator))
+    report.notes.append(f"Separator: {name}.")
+
+    joiner = separator
+    if separator in (" ", "::") or not separator.isascii() or any('"' in line for line in text):
+        joiner = JOINER
+        lines = {n: join_cells(line.replace(JOINER, " "), separator) for n, line in lines.items()}
+    if marked:
+        _resolve_comments(lines, marked, separator, joiner, report)
+    lines = {n: line for n, line in lines.items() if line.lstrip(joiner + " \t\u3000")}
+    if not lines:
+        raise InputError("The file has separators or comments but no values. Export it again.")
+    if separator in "\t ":
+        _undo_alignment(lines, separator, joiner, report)
+    quoted_labels = all(line.startswith('"') and line.count('"') < 8 for line in sample[1:])
+    return Grid(list(lines.values()), list(lines), joiner, separator, quoted_labels)
+
+
+def _fewest_cells(line: str) -> int:
+    return max(line.count(mark) for mark in ",;\t|") + 1
+
+
+def _lines(text: list[str], skipped: int) -> Lines:
+    """The lines that hold something, with a quoted cell's line breaks turned into spaces."""
+    lines: Lines = {}
+    pending: list[str] = []
+    start = 0
+    for number, line in enumerate(text[skipped:], skipped + 1):
+        odd = '"' in line and line.count('"') % 2 == 1
+        if pending:
+            pending.append(line)
+            if odd:
+                lines[start], pending = " ".join(pending), []
+        elif odd and _opens_quote(line) and not _is_marked(line):
+            pending, start = [line], number
+        elif line and not line.isspace() and not (len(line) < 2000 and _DECORATION.match(line)):
+            lines[number] = line
+    if pending:
+        raise InputError(f"A quotation mark on line {start} is never closed. Close or remove it.")
+    return lines
+
+
+def _opens_quote(line: str) -> bool:
+    """An inch mark, as in 5", follows its text; an opening quote follows a separator."""
+    unpaired = re.sub(r'"[^"]*"', "", line)
+    return bool(re.search(r'(^|[,;\t|]) *"', unpaired))
+
+
+def _is_marked(line: str) -> bool:
+    return bool(_COMMENT.match(line)) and not line.lstrip().upper().startswith(_SPREADSHEET_ERRORS)
+
+
+def _resolve_comments(
+    lines: Lines, marked: Lines, separator: str, joiner: str, report: Report
+) -> None:
+    """Drop comments. A row such as "% change,1,2" stays, and so does numpy's "# x,y" header."""
+    plain = [n for n in lines if n not in marked] or list(lines)
+    typical, first = (lines[n].split(joiner) for n in (plain[len(plain) // 2], plain[0]))
+    dropped = 0
+    for number, line in marked.items():
+        cells = lines[number].split(joiner)
+        is_row = len(cells) == len(typical) and not is_number(typical[0]) and _numeric(cells[1:])
+        bare = join_cells(_COMMENT.sub("", line, count=1), separator).split(JOINER)
+        is_header = number == plain[0] - 1 and len(bare) == len(first) > 1 and _numeric(first[1:])
+        if is_header and not is_row and not any(map(is_number, bare)):
+            lines[number] = joiner.join(bare)
+        elif not is_row:
+            del lines[number]
+            dropped += 1
+    if dropped:
+        report.notes.append(f"Skipped {counted(dropped, 'comment line')}.")
+
+
+def _numeric(cells: list[str]) -> bool:
+    return 2 * sum(map(is_number, cells[:50])) > len(cells[:50])
+
+
+def _undo_alignment(lines: Lines, separator: str, joiner: str, report: Report) -> None:
+    """Even out rows that are ragged only because they were laid out for the eye."""
+    rows = {n: line for n, line in lines.items() if re.search(r"\d", line)}
+    if len({line.count(joiner) for line in rows.values()}) < 2:
+        return
+    if separator == "\t":
+        packed = {n: re.sub(f"{joiner}+", joiner, x.strip(joiner)) for n, x in lines.items()}
+        if len({packed[n].count(joiner) for n in rows}) == 1:
+            lines.update(packed)
+            report.notes.append("Repeated tabs only align the columns: they are not empty cells.")
+        return
+    cells = {n: line.split(joiner) for n, line in rows.items()}
+    cells = {n: row for n, row in cells.items() if not is_number(row[0]) and is_number(row[-1])}
+    tails = Counter(_number_tail(row) for row in cells.values())
+    if 2 * len(cells) <= len(rows):
+        return
+    width = tails.most_common(1)[0][0]
+    names = {n: row[:-width] for n, row in cells.items() if _number_tail(row) >= width}
+    if any(len(name) > 1 and not is_number(name[-1]) for name in names.values()):
+        lines.update({n: joiner.join([" ".join(x), *cells[n][-width:]]) for n, x in names.items()})
+        report.notes.append("Words before the numbers of a row are one label.")
+        if numbered := [name for name in names.values() if is_number(name[-1])]:
+            report.doubts.append(
+                f"{quoted(' '.join(numbered[0]))} was read as a row label, though it ends in a "
+                "number. If that is a value, the row is too long: correct the file."
+            )
+
+
+def _number_tail(cells: list[str]) -> int:
+    """How many cells at the end of a row are numbers or missing marks."""
+    for count, cell in enumerate(reversed(cells)):
+        if not is_number(cell) and cell.lower() not in MISSING_MARKS:
+            return count
+    return len(cells) - 1

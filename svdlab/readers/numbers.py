@@ -1,0 +1,161 @@
+"""What one cell holds, and which decimal mark a file uses."""
+
+import math
+import re
+import unicodedata
+from collections.abc import Iterable
+
+from svdlab.readers.options import Report
+from svdlab.wording import quoted
+
+# Kinds of cell. From NUMBER on, the cell has a value.
+BLANK, MISSING, WORD, NUMBER, PERCENT, FRACTION, OTHER_MARK = range(7)
+
+MISSING_MARKS = frozenset(
+    [
+        "na",
+        "n/a",
+        "n.a.",
+        "n.a",
+        "nan",
+        "-nan",
+        "null",
+        "none",
+        "nil",
+        "<na>",
+        "nd",
+        "n.d.",
+        "missing",
+        "\\n",
+        "?",
+        "??",
+        "-",
+        "--",
+        "---",
+        ".",
+        "..",
+        "...",
+        ":",
+        "…",
+        "‥",
+        "・",
+        "―",
+        "ー",
+        "─",
+        "*",
+        "**",
+        "***",
+        "#n/a",
+        "#na",
+        "#div/0!",
+        "#value!",
+        "#ref!",
+        "#num!",
+        "#null!",
+        "#name?",
+        "欠損",
+        "欠測",
+        "不明",
+        "不詳",
+    ]
+)
+_PLAIN_CHARACTERS = {code: code - 0xFEE0 for code in range(0xFF01, 0xFF5F)} | {
+    **dict.fromkeys(map(ord, "−–—‐‑‒△▲"), ord("-")),  # Japanese tables write negatives with △
+    **dict.fromkeys(map(ord, "\u00a0\u2009\u202f\u3000"), ord(" ")),
+    **dict.fromkeys(map(ord, "\0\u200b\u200e\u200f\ufeff")),
+    ord("’"): ord("'"),
+}
+_MONEY = r"(?:[A-Z]{0,2}\$|[€£¥￥₩₹₽¢円\\]|USD|EUR|JPY|GBP|CHF)"
+_DRESSED = re.compile(
+    rf"(?P<open>\()?(?P<sign>[-+]?) ?(?:{_MONEY} ?(?P<late>[-+(]?))?"
+    rf"(?P<digits>[0-9.,](?:[0-9.,' ]*[0-9.])?)(?P<power>[eE][-+]?[0-9]+|[dD][-+][0-9]+)?"
+    rf" ?(?:{_MONEY}|(?P<percent>%))?(?P<close>\))?"
+)
+_DIGITS = {
+    point: re.compile(
+        rf"(?:[0-9]+|[1-9][0-9]{{0,2}}([{group}' ])[0-9]{{3}}(?:\1[0-9]{{3}})*"
+        rf"|[1-9][0-9]?(?:[{group}][0-9]{{2}})+(?<=,..)[{group}][0-9]{{3}})"  # 12,34,567 (India)
+        rf"(?:[{point}][0-9]*)?|[{point}][0-9]+"
+    )
+    for point, group in (".,", ",.")
+}
+_SIMPLE = re.compile(r"[-+]?(?:[0-9]+(?:\.[0-9]*)?|\.[0-9]+)(?:[eE][-+]?[0-9]+)?")
+_DECIMAL = r"[0-9]+(?:\.[0-9]+)?"
+_TERM = rf"(?=[0-9s√])({_DECIMAL})?(?:\*?(?:sqrt|√)\(?({_DECIMAL})\)?)?"
+_FRACTION = re.compile(rf"([-+]?){_TERM}(?: ?/ ?\(?{_TERM}\)?)?")
+_LONGEST_NUMBER = 400
+
+
+def parse_cell(cell: str, decimal: str = ".") -> tuple[float, int]:
+    """The value (NaN if none) and the kind."""
+    if len(cell) > _LONGEST_NUMBER and len(cell := cell.strip()) > _LONGEST_NUMBER:
+        return math.nan, WORD
+    if decimal == "." and _SIMPLE.fullmatch(cell):
+        return float(cell), NUMBER
+    text = cell.translate(_PLAIN_CHARACTERS).strip()
+    if not text:
+        return math.nan, BLANK
+    if text.lower() in MISSING_MARKS:
+        return math.nan, MISSING
+    if text.lower().lstrip("+-") in ("inf", "infinity", "∞"):
+        return math.inf, NUMBER
+    if found := _DRESSED.fullmatch(text):
+        return _dressed(found, decimal)
+    if found := _FRACTION.fullmatch(text):
+        sign, *parts = found.groups()
+        top, top_root, bottom, bottom_root = (float(part or 1) for part in parts)
+        if bottom and bottom_root:
+            value = top / bottom * math.sqrt(top_root / bottom_root)
+            return -value if sign == "-" else value, FRACTION
+    return math.nan, WORD
+
+
+def is_number(cell: str) -> bool:
+    """Under either decimal mark."""
+    return parse_cell(cell)[1] >= NUMBER
+
+
+def _dressed(found: re.Match[str], decimal: str) -> tuple[float, int]:
+    """A number with grouping, currency, a percent sign or accounting brackets."""
+    signs = (found["open"] or "") + found["sign"] + (found["late"] or "")
+    if len(signs) > 1 or (signs == "(") != bool(found["close"]):
+        return math.nan, WORD
+    for mark in decimal, "," if decimal == "." else ".":
+        if _DIGITS[mark].fullmatch(found["digits"]):
+            digits = re.sub(f"[^0-9{mark}]", "", found["digits"]).replace(mark, ".")
+            power = int((found["power"] or "e0")[1:]) - (2 if found["percent"] else 0)
+            value = float(f"{'-' if signs in ('-', '(') else ''}{digits}e{power}")
+            return value, OTHER_MARK if mark != decimal else PERCENT if found["percent"] else NUMBER
+    return math.nan, WORD
+
+
+def choose_decimal(cells: Iterable[str], separator: str, report: Report) -> str:
+    """The mark that most cells can only be read with. `1,234` and `1.234` fit both."""
+    votes, open_cell, has_hundreds = {".": 0, ",": 0}, "", False
+    for cell in cells:
+        if found := _DRESSED.fullmatch(cell[:_LONGEST_NUMBER].translate(_PLAIN_CHARACTERS).strip()):
+            digits = found["digits"]
+            fits = [mark for mark in ".," if _DIGITS[mark].fullmatch(digits)]
+            has_hundreds |= len(digits) == 3 and digits.isdigit()
+            if len(fits) == 1:
+                votes[fits[0]] += 1
+            elif fits and ("," in digits or ("." in digits and not open_cell)):
+                open_cell = open_cell if "," in open_cell else digits
+    if any(votes.values()) or not open_cell:
+        return "," if votes[","] > votes["."] else "."
+    decimal = "," if "," in open_cell and separator == ";" else "."
+    if "," in open_cell or separator == ";" or (has_hundreds and separator != ","):
+        other = "," if decimal == "." else "."
+        report.doubts.append(
+            f"{quoted(open_cell)} was read as {parse_cell(open_cell, decimal)[0]:g}, but could "
+            f"mean {parse_cell(open_cell, other)[0]:g}. If so, change the decimal mark."
+        )
+    return decimal
+
+
+def clean_label(cell: str) -> str:
+    """One line of composed text, without the apostrophe that shields a formula."""
+    text = " ".join(cell.replace("\0", "").split())
+    if text.startswith("'") and text.lstrip("'").startswith(("=", "+", "-", "@")):
+        text = text[1:]
+    return unicodedata.normalize("NFC", text)

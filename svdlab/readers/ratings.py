@@ -1,0 +1,226 @@
+"""Ratings from a user, item, rating list or a users × items table, and names for the items."""
+
+import re
+from collections import Counter
+from dataclasses import dataclass, field, replace
+from itertools import compress
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from svdcore import InputError
+from svdcore.arrays import Indices
+from svdcore.ratings import Ratings
+from svdlab import limits
+from svdlab.matrix import Matrix, distinct
+from svdlab.readers.grid import Grid, spread
+from svdlab.readers.matrices import is_array_file, read_grid, read_matrix
+from svdlab.readers.numbers import NUMBER, WORD, choose_decimal, clean_label, is_number, parse_cell
+from svdlab.readers.options import Overrides, Report, find_named, parse_overrides
+from svdlab.wording import counted, quoted
+
+ROLES = {
+    "user": re.compile(r"(?i)(user|customer|reviewer|member|uid|ユーザ|利用者|顧客|会員).{0,5}"),
+    "item": re.compile(
+        r"(?i)(item|movie|film|product|book|isbn|song|title|商品|作品|映画|アイテム).{0,5}"
+    ),
+    "rating": re.compile(r"(?i).{0,6}(rating|score|stars?|評価|評点|点数).{0,2}"),
+}
+
+
+@dataclass(frozen=True, eq=False)
+class RatingSet:
+    """`zero_is_unrated` is the likelier meaning of 0; `columns` names those of a list."""
+
+    data: Ratings
+    users: list[str]
+    items: list[str]
+    zero_is_unrated: bool = False
+    notes: list[str] = field(default_factory=list)
+    doubts: list[str] = field(default_factory=list)
+    columns: list[str] = field(default_factory=list)
+
+    def without_zeros(self) -> "RatingSet":
+        rated = self.data.values != 0
+        if not rated.any():
+            raise InputError("Every rating is 0, so none is left. Turn off “0 means unrated”.")
+        users, items, values = (array[rated] for array in self.data[:3])
+        return replace(self, data=Ratings(users, items, values, self.data.shape))
+
+
+def read_ratings(data: bytes, layout: str | None = None, **overrides: Any) -> RatingSet:
+    """`layout` is "list" or "table"; `user`, `item` and `rating` name the columns of a list."""
+    chosen = {role: overrides.pop(role, None) for role in ROLES}
+    options, report = parse_overrides(overrides), Report()
+    is_code = re.match(rb"\s*\[\s*[\[\d]", data[:50])
+    if layout == "list" or not (layout == "table" or is_array_file(data) or is_code):
+        grid = read_grid(data, options, report)
+        if found := _read_list(grid, chosen, options, report, insist=layout == "list"):
+            return found
+    return from_table(read_matrix(data, **overrides))
+
+
+def from_table(matrix: Matrix) -> RatingSet:
+    rated = ~np.isnan(matrix.values)
+    # In a table with no blank at all, zeros are the only way to say "unrated".
+    zero_is_unrated = bool(rated.all() and (matrix.values == 0).any())
+    limits.RATINGS.check(int(rated.sum()), "The table holds")
+    users, items = np.nonzero(rated)
+    data = Ratings(users, items, matrix.values[rated], (rated.shape[0], rated.shape[1]))
+    notes = ["Layout: a table with users as rows and items as columns.", *matrix.notes]
+    labels = distinct(matrix.row_labels), distinct(matrix.col_labels)
+    return RatingSet(data, *labels, zero_is_unrated, notes, matrix.doubts)
+
+
+def _read_list(
+    grid: Grid, chosen: dict[str, str | None], options: Overrides, report: Report, insist: bool
+) -> RatingSet | None:
+    """None if the grid is rather a table."""
+    width = Counter(grid.counts).most_common(1)[0][0] if grid.rows else 0
+    if width < 3:
+        if insist:
+            raise InputError("A list needs 3 columns: user, item and rating. Check the separator.")
+        return None
+    full = [row for row in range(min(len(grid.rows), 40)) if grid.filled_width(row) >= 3] or [0]
+    first = [clean_label(cell) for cell in grid.cells(full[0])]
+    named = _named_columns(first)
+    offset = int(first[0] == "" and width > 3)  # a pandas index
+    columns = named or [offset, offset + 1, offset + 2]
+    has_header = bool(named) or parse_cell((first + [""] * 4)[columns[2]])[1] == WORD
+    has_header = has_header if options.header_rows is None else options.header_rows > 0
+    names = distinct([name if has_header and name else str(i + 1) for i, name in enumerate(first)])
+    for place, wanted in enumerate(chosen.values()):
+        columns[place] = find_named(wanted, names, "column") if wanted else columns[place]
+    body = range(full[0] + has_header, len(grid.rows))
+    if not (
+        insist or named or any(chosen.values()) or _looks_like_list(grid, body, columns, report)
+    ):
+        return None
+
+    limits.RATINGS.check(len(body), "The file holds")
+    for row in body:
+        too_long = grid.counts[row] > width and grid.filled_width(row) > max(
+            width, has_header * len(first)
+        )
+        if too_long or grid.counts[row] <= max(columns):
+            raise InputError(
+                f"{grid.place(row).capitalize()} has {counted(grid.counts[row], 'cell')}, but other "
+                f"rows have {width}. Correct that line, or choose the separator."
+            )
+    roles = ", ".join(
+        f"{role} in column {quoted(names[c])}" for role, c in zip(ROLES, columns, strict=True)
+    )
+    report.notes.append(f"Layout: a list, with {roles}.")
+    return replace(_collect(grid, body, columns, options, report), columns=names)
+
+
+def _named_columns(names: list[str]) -> list[int] | None:
+    found = [
+        next((index for index, name in enumerate(names) if pattern.fullmatch(name)), -1)
+        for pattern in ROLES.values()
+    ]
+    return found if -1 not in found and len(set(found)) == 3 else None
+
+
+def _looks_like_list(grid: Grid, body: range, columns: list[int], report: Report) -> bool:
+    """In a list users recur but pairs do not; in a table each user has one row."""
+    users, items, ratings = (grid.column(column, body[:20_000]) for column in columns)
+    if not users or sum(map(is_number, spread(ratings, 200))) < 0.8 * len(spread(ratings, 200)):
+        return False
+    kinds = [parse_cell(item)[1] for item in spread(items, 200)]
+    if 2 * kinds.count(WORD) > len(kinds):
+        return len(set(users)) < len(users) or max(grid.counts) == 3
+    pairs = len(set(zip(users, items, strict=True)))
+    recurs = len(set(users)) < len(users) or (
+        len(users) > 20 and len(set(items)) > 3 * len(set(ratings))
+    )
+    if (
+        not recurs
+        or pairs < 0.75 * len(users)
+        or min(kinds) < WORD
+        or max(grid.counts) >= max(len(users), 5)
+    ):
+        return False
+    if max(len(set(users)), len(set(items))) <= 11 and is_number(users[0]):
+        report.doubts.append(
+            "This could be a user, item, rating list or a small table. If it was read the wrong "
+            "way, change the layout."
+        )
+        return max(grid.counts) <= 4
+    return True
+
+
+def _collect(
+    grid: Grid, body: range, columns: list[int], options: Overrides, report: Report
+) -> RatingSet:
+    (users, user_ids), (items, item_ids), (codes, texts) = (
+        _numbered(grid.column(column, body), is_id=place < 2)
+        for place, column in enumerate(columns)
+    )
+    decimal = options.decimal or choose_decimal(texts[:1000], grid.separator, report)
+    values, kinds = np.array([parse_cell(text, decimal) for text in texts]).reshape(-1, 2)[codes].T
+    has_ids = (
+        np.array(list(map(bool, user_ids)), bool)[users]
+        & np.array(list(map(bool, item_ids)), bool)[items]
+    )
+    usable = np.isfinite(values) & has_ids
+    if not usable.any():
+        raise InputError("The rating column holds no numbers. Choose the column, or the layout.")
+    if (faulty := ~usable & ((kinds == WORD) | (kinds >= NUMBER))).any():
+        row = body[int(np.argmax(faulty))]
+        report.doubts.append(
+            f"Skipped {counted(int(faulty.sum()), 'row')} without a user, an item or a finite "
+            f"rating, first on {grid.place(row)}: {quoted(' | '.join(grid.cells(row)))}."
+        )
+    if blank := int((~usable & ~faulty).sum()):
+        report.notes.append(f"Skipped {counted(blank, 'row')} with a missing rating.")
+
+    users, items, values = users[usable], items[usable], values[usable]
+    repeated = pd.Series(users * len(item_ids) + items).duplicated(keep="last").to_numpy()
+    if repeated.any():
+        first = int(np.argmax(repeated))
+        report.doubts.append(
+            f"{counted(int(repeated.sum()), 'repeated pair')}, such as user "
+            f"{quoted(user_ids[users[first]])} and item {quoted(item_ids[items[first]])}: the last "
+            "rating was kept."
+        )
+    (users, user_ids), (items, item_ids) = (
+        _compact(indices[~repeated], ids) for indices, ids in ((users, user_ids), (items, item_ids))
+    )
+    data = Ratings(users, items, values[~repeated], (len(user_ids), len(item_ids)))
+    return RatingSet(data, user_ids, item_ids, False, report.notes, report.doubts)
+
+
+def _numbered(cells: list[str], is_id: bool) -> tuple[Indices, list[str]]:
+    """Each cell's index among the distinct ones. Ids stay text: 007 is not 7."""
+    codes, texts = pd.factorize(np.array(cells, dtype=object))
+    if not is_id:
+        return codes, list(texts)
+    merged, ids = pd.factorize(np.array([clean_label(text) for text in texts], dtype=object))
+    return merged[codes], list(ids)
+
+
+def _compact(indices: Indices, ids: list[str]) -> tuple[Indices, list[str]]:
+    used = np.bincount(indices, minlength=len(ids)) > 0
+    return (np.cumsum(used) - 1)[indices], list(compress(ids, used))
+
+
+def read_item_names(data: bytes, items: list[str]) -> list[str]:
+    """`items` with names from a file of id, name rows. An id that the file lacks stays."""
+    grid = read_grid(data, Overrides(), Report())
+    rows = range(len(grid.rows))
+    header = [clean_label(cell).lower() for cell in grid.cells(0)] if rows else []
+    column = next((i for i, name in enumerate(header) if i and name in ("title", "name")), 1)
+    texts = (
+        [" ".join(grid.cells(row)[1:]) for row in rows]
+        if grid.separator == " "
+        else grid.column(column, rows)
+    )
+    names = dict(zip(map(clean_label, grid.column(0, rows)), map(clean_label, texts), strict=True))
+    if not any(names.get(item) for item in items):
+        raise InputError(
+            f"No id in the names file matches an item such as {quoted(items[0])}. Put the item id "
+            "in its first column and the name in its second."
+        )
+    return distinct([names.get(item) or item for item in items])

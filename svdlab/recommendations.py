@@ -1,0 +1,99 @@
+"""The recommender's results with their labels: tables, reasons and files."""
+
+from collections.abc import Iterator
+from typing import Any
+
+import numpy as np
+
+from svdcore import RatingsModel
+from svdcore.arrays import Floats, Indices
+from svdcore.recommend import Evaluation, Suggestion, suggest
+from svdlab.exports.tables import Builders, components, matrix_csv, records_csv
+from svdlab.readers.ratings import RatingSet
+from svdlab.wording import number
+
+
+def popularity(rated: RatingSet) -> Indices:
+    """Items from the most rated to the least."""
+    return np.argsort(-np.bincount(rated.data.items, minlength=len(rated.items)), kind="stable")
+
+
+def for_user(rated: RatingSet, model: RatingsModel, user: int, count: int) -> dict[str, list[Any]]:
+    own = rated.data.users == user
+    items, values = rated.data.items[own], rated.data.values[own]
+    return suggestion_table(rated, model, items, values, count, user)
+
+
+def suggestion_table(
+    rated: RatingSet,
+    model: RatingsModel,
+    items: Indices,
+    values: Floats,
+    count: int,
+    user: int | None = None,
+) -> dict[str, list[Any]]:
+    given = dict(zip(items.tolist(), values.tolist(), strict=True))
+
+    def reason(found: Suggestion) -> str:
+        if found.because is not None:
+            return f"like {rated.items[found.because]}, rated {given[found.because]:g}"
+        return (
+            "others rate it highly" if model.item_bias[found.item] > 0 else "the best of the rest"
+        )
+
+    found = suggest(model, items, values, count, user)
+    return {
+        "item": [rated.items[one.item] for one in found],
+        "predicted": [round(one.rating, 2) for one in found],
+        "why": [reason(one) for one in found],
+    }
+
+
+def error_curves(test: Evaluation) -> dict[str, Floats]:
+    flat = np.ones(len(test.by_k))
+    curves = {
+        "this model": test.by_k,
+        "biases only": test.baseline * flat,
+        "global mean": test.global_mean * flat,
+    }
+    return (
+        curves
+        if test.zero_filled is None
+        else curves | {"zero-filled SVD": np.append(np.nan, test.zero_filled[1:])}
+    )
+
+
+def error_sentence(test: Evaluation, k: int) -> str:
+    sentence = (
+        f"On {test.held_out:,} ratings kept out of fitting and tuning, the error at k = {k} is "
+        f"{number(test.by_k[k], 3)}, against {number(test.baseline, 3)} for biases alone and "
+        f"{number(test.global_mean, 3)} for the mean."
+    )
+    if test.zero_filled is None:
+        return f"{sentence} The table is too large for the zero-filled SVD."
+    return f"{sentence} Reading unrated as 0 gives {number(test.zero_filled[k], 3)}: it learns that unseen means disliked."
+
+
+def recommender_files(rated: RatingSet, model: RatingsModel, user: int, count: int) -> Builders:
+    names = components("factor ", model.k)
+
+    def suggestions() -> Iterator[tuple[Any, ...]]:
+        yield from (
+            (rated.users[user], *row)
+            for row in zip(*for_user(rated, model, user, count).values(), strict=True)
+        )
+
+    return {
+        "suggestions.csv": lambda: records_csv(["user", "item", "predicted", "why"], suggestions()),
+        "users.csv": lambda: matrix_csv(
+            np.column_stack([model.user_bias, model.U]), rated.users, ["bias", *names]
+        ),
+        "items.csv": lambda: matrix_csv(
+            np.column_stack([model.item_bias, model.Vt.T]), rated.items, ["bias", *names]
+        ),
+        "model.csv": lambda: matrix_csv(
+            np.append(model.mean, model.s)[:, None],
+            ["global mean", *components("σ", model.k)],
+            ["value"],
+        ),
+    }
