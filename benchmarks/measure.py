@@ -1,0 +1,52 @@
+"""Timing, test matrices and the result rows that every benchmark prints."""
+
+import os
+import time
+import tracemalloc
+from collections.abc import Callable
+from pathlib import Path
+
+import numpy as np
+
+from svdcore.arrays import Floats
+
+
+def best_times(*jobs: Callable[[], object], repeats: int = 5) -> list[float]:
+    """The best time of each job, interleaved so that a busy spell hits all alike."""
+    best = [np.inf] * len(jobs)
+    for _ in range(repeats):
+        for index, job in enumerate(jobs):
+            # numpy and scipy each have a BLAS whose threads spin for a moment after a call.
+            time.sleep(0.15)
+            start = time.perf_counter()
+            job()
+            best[index] = min(best[index], time.perf_counter() - start)
+    return best
+
+
+def peak_bytes(job: Callable[[], object]) -> int:
+    """The peak of what Python and numpy allocate while `job` runs."""
+    tracemalloc.start()
+    job()
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    return peak
+
+
+def planted(m: int, n: int, spectrum: Floats | None = None, seed: int = 0) -> Floats:
+    """A matrix with random singular vectors; σᵢ = 1/i unless a spectrum is given."""
+    rng, r = np.random.default_rng(seed), min(m, n)
+    U, V = (np.linalg.qr(rng.standard_normal((size, r)))[0] for size in (m, n))
+    return np.asarray((U * (1 / np.arange(1, r + 1) if spectrum is None else spectrum)) @ V.T)
+
+
+def report(work: str, result: str, target: str = "", met: bool = True) -> None:
+    print(f"| {work} | {result} | {target}{'' if met else ' **MISSED**'} |", flush=True)
+
+
+def public_file(name: str) -> Path | None:
+    """A data set that may not be redistributed, from the folder in SVDLAB_BENCH_DATA."""
+    path = Path(os.environ.get("SVDLAB_BENCH_DATA", "../shared")) / name
+    if not path.is_file():
+        report(name, "skipped: not in SVDLAB_BENCH_DATA")
+    return path if path.is_file() else None

@@ -1,0 +1,139 @@
+"""The Recommender page: a low-rank model of the ratings that exist."""
+
+import numpy as np
+import streamlit as st
+
+from svdcore import RatingsModel
+from svdcore.neighbours import nearest
+from svdcore.recommend import MIN_RATINGS_TO_TEST, item_factors, study
+from svdlab import recommendations
+from svdlab.figures.points import Cloud, scatter
+from svdlab.figures.spectrum import curves
+from svdlab.figures.style import GREY
+from svdlab.readers.ratings import RatingSet
+from svdlab.ui.downloads import download_all
+from svdlab.ui.elements import aside, chart, literal, records, say, tabs
+from svdlab.ui.frame import Page, page
+from svdlab.ui.other_inputs import load_ratings
+from svdlab.ui.rank import rank_control
+from svdlab.wording import listed, number, quoted
+
+MAPPED, NAMED, OFFERED = 1000, 30, 3000
+
+
+def similar_items(here: Page, rated: RatingSet, model: RatingsModel) -> None:
+    if not model.k:
+        say("At k = 0 the model knows only who and what is rated highly. Raise k to compare items.")
+        return
+    factors, popular = item_factors(model), recommendations.popularity(rated)
+    left, right = st.columns([2, 3], gap="medium")
+    with left:
+        item = popular[here.settings.pick("item", "Items like", [rated.items[i] for i in popular])]
+        close = nearest(factors, item, 8)
+        records(
+            {
+                "item": [rated.items[i] for i, _ in close],
+                "similarity": [round(x, 3) for _, x in close],
+            }
+        )
+    with right:
+        points = np.column_stack([factors[:, 0], factors[:, 1] if model.k > 1 else model.item_bias])
+        clouds = [
+            Cloud(name, points[rows], [rated.items[i] for i in rows], **style)
+            for name, rows, style in (
+                ("others", popular[NAMED:MAPPED], {"colour": GREY, "named": False}),
+                ("most rated", popular[:NAMED], {}),
+            )
+        ]
+        meaning = f"The {min(len(popular), MAPPED):,} most rated items. Those close together are liked by the same people."
+        chart(
+            scatter(clouds, ["factor 1", "factor 2" if model.k > 1 else "item bias"], 420),
+            "map-of-items",
+            meaning,
+        )
+
+
+def rate_a_few(here: Page, rated: RatingSet, model: RatingsModel, count: int) -> None:
+    popular, (low, high) = recommendations.popularity(rated)[:OFFERED].tolist(), model.bounds
+    key = f"mine.{here.workspace.loads}"
+    left, right = st.columns(2, gap="medium")
+    with left:
+        items = st.multiselect(
+            "Items you know",
+            popular,
+            popular[:3],
+            rated.items.__getitem__,
+            key,
+            max_selections=20,
+            persist_state="session",
+        )
+        step = 0.5 if 2 <= high - low <= 20 else (high - low) / 20 or 1.0
+        values = [
+            st.slider(
+                literal(quoted(rated.items[item])),
+                low,
+                max(high, low + step),
+                high,
+                step,
+                "%g",
+                key=f"{key}.{item}",
+                persist_state="session",
+            )
+            for item in items
+        ]
+    with right:
+        records(
+            recommendations.suggestion_table(
+                rated, model, np.array(items, dtype=int), np.array(values), count
+            )
+        )
+        say("Your ratings place you among the factors; the model itself is not refitted.")
+
+
+def main() -> None:
+    with page("Recommender") as here:
+        rated, work = load_ratings(here)
+        whole, best_k, test = work.run("Tuning and fitting", lambda: study(rated.data))
+        k = rank_control(here, whole.k, best_k, least=0)
+        model = whole.truncate(k)
+
+        left, right = st.columns(2, gap="medium")
+        with left:
+            who, how_many = st.columns([2, 1])
+            with who:
+                user = here.settings.pick("user", "Suggestions for", rated.users)
+            with how_many:
+                count = here.settings.integer("top", "How many", 1, 100, 8)
+            suggestions = recommendations.for_user(rated, model, user, count)
+            if suggestions["item"]:
+                records(suggestions)
+            else:
+                say("This user has rated every item.")
+            aside(
+                f"{len(rated.data.values):,} ratings. Prediction = mean ({number(model.mean, 3)}) + "
+                f"user bias + item bias + UΣVᵀ, with σ = {listed(number(s, 3, 0.001) for s in model.s) or 'none'}."
+            )
+        with right:
+            if test:
+                figure = curves(
+                    recommendations.error_curves(test), "k", "held-out RMSE", first=0, mark=k
+                )
+                chart(figure, "error-by-k", recommendations.error_sentence(test, k))
+            else:
+                say(f"Testing the model on held-out ratings needs at least {MIN_RATINGS_TO_TEST}.")
+
+        tabs(
+            "recommender",
+            {
+                "Similar items": lambda: similar_items(here, rated, model),
+                "Rate a few yourself": lambda: rate_a_few(here, rated, model, count),
+                "Download": lambda: download_all(
+                    recommendations.recommender_files(rated, model, user, count),
+                    "recommender.zip",
+                    k * max(rated.data.shape),
+                ),
+            },
+        )
+
+
+main()

@@ -1,0 +1,132 @@
+"""The Text page: latent semantic analysis."""
+
+import streamlit as st
+
+from svdcore.arrays import Floats
+from svdcore.neighbours import nearest
+from svdlab import TextIndex
+from svdlab.figures.points import Cloud, sampling_note, scatter, signed_bars
+from svdlab.figures.spectrum import sigma_bars
+from svdlab.figures.style import ORANGE
+from svdlab.readers.documents import Corpus
+from svdlab.text import topics
+from svdlab.text.index import MAX_TERMS, document_points, keyword_scores, query_rows
+from svdlab.ui.downloads import download_all
+from svdlab.ui.elements import aside, chart, labelled_table, records, say, tabs
+from svdlab.ui.frame import Page, page
+from svdlab.ui.other_inputs import load_documents
+from svdlab.ui.rank import rank_control
+from svdlab.wording import counted, percent, shortened
+
+
+def matches(corpus: Corpus, found: list[tuple[int, float]]) -> None:
+    records(
+        {
+            "cosine": [round(score, 2) for _, score in found],
+            "document": [corpus.labels[row] for row, _ in found],
+            "text": [shortened(corpus.texts[row], 300) for row, _ in found],
+        }
+    )
+
+
+def search(here: Page, corpus: Corpus, index: TextIndex) -> str:
+    query = here.settings.text("q", "Search")
+    if not query.strip():
+        aside("Type a few words to compare search by topic with search by keyword.")
+    elif not query_rows(index, query):
+        st.info("None of these words is in the index. Try others, or check the stop words.")
+    else:
+        ways: dict[str, Floats] = {
+            f"By topic, k = {index.k}": index.similarities(query),
+            "By keyword": keyword_scores(index, query),
+        }
+        for column, (title, scores) in zip(st.columns(2), ways.items(), strict=True):
+            with column:
+                st.markdown(f"**{title}**")
+                if found := [
+                    (int(row), float(scores[row])) for row in topics.best_matches(scores, 6)
+                ]:
+                    matches(corpus, found)
+                else:
+                    say("Nothing matches: these words lie outside the first k topics. Raise k.")
+    return query
+
+
+def first_topic(here: Page, index: TextIndex, shown: int) -> int:
+    if index.k <= shown:
+        return 0
+    with st.container(width=170):
+        return here.settings.integer("first", "From topic", 1, index.k - 1, 1) - 1
+
+
+def topic_terms(here: Page, index: TextIndex) -> None:
+    first = first_topic(here, index, 4)
+    for column, topic in zip(st.columns(4), range(first, index.k), strict=False):
+        with column:
+            st.markdown(f"**Topic {topic + 1}** · σ = {index.svd.s[topic]:.3g}")
+            chart(signed_bars(index.svd.U[:, topic], index.terms), f"terms-of-topic-{topic + 1}")
+    say("A topic sets its orange terms against its blue ones; a document can lean either way.")
+
+
+def topic_map(here: Page, corpus: Corpus, index: TextIndex) -> None:
+    if index.k < 2:
+        say("A map needs two topics. Raise k.")
+        return
+    first = first_topic(here, index, 2)
+    documents, terms, rows = topics.map_points(index, first)
+    labels = [
+        f"{label}: {text[:70]}" for label, text in zip(corpus.labels, corpus.texts, strict=True)
+    ]
+    clouds = [
+        Cloud("documents", documents, labels, named=False),
+        Cloud("terms", terms, [index.terms[row] for row in rows], colour=ORANGE, symbol="diamond"),
+    ]
+    meaning = "Documents and terms in the same direction from the origin belong together."
+    chart(
+        scatter(clouds, [f"topic {first + 1}", f"topic {first + 2}"]),
+        "map-of-documents-and-terms",
+        meaning + sampling_note(len(documents)),
+    )
+
+
+def similar_documents(here: Page, corpus: Corpus, index: TextIndex) -> None:
+    row = here.settings.pick("document", "Documents like", corpus.labels)
+    st.text(shortened(corpus.texts[row], 600))
+    matches(corpus, nearest(document_points(index), row, 6))
+
+
+def matrix(corpus: Corpus, whole: TextIndex, k: int) -> None:
+    meaning = f"{counted(k, 'topic')}: {percent(whole.svd.energy(k))} of the energy of the weighted matrix."
+    chart(sigma_bars(whole.svd, k, None, "energy", log=False), "singular-values", meaning)
+    labelled_table(whole.counts[:200, :30].toarray(), whole.terms, corpus.labels)
+    capped = f" Only the {MAX_TERMS:,} most widespread terms are kept." * (
+        len(whole.terms) == MAX_TERMS
+    )
+    aside(
+        f"Counts of {len(whole.terms):,} terms in {len(corpus.labels):,} documents, up to the first 200×30.{capped}"
+    )
+
+
+def main() -> None:
+    with page("Text") as here:
+        corpus, whole, _ = load_documents(here)
+        k = rank_control(here, whole.k, topics.usual_topics(whole), advised=False)
+        index = whole.truncate(k)
+        query = search(here, corpus, index)
+        tabs(
+            "text",
+            {
+                "Topics": lambda: topic_terms(here, index),
+                "Map": lambda: topic_map(here, corpus, index),
+                "Similar documents": lambda: similar_documents(here, corpus, index),
+                "Matrix and σ": lambda: matrix(corpus, whole, k),
+                "Download": lambda: download_all(
+                    topics.topic_files(corpus, index, query),
+                    "text.zip",
+                    k * max(index.counts.shape),
+                ),
+            },
+        )
+
+
+main()

@@ -1,0 +1,1 @@
+"""Results in, Plotly figures and the live view's data out."""

@@ -1,0 +1,111 @@
+"""The unit circle on its way through Vᵀ, Σ and U."""
+
+import math
+from typing import Any
+
+import numpy as np
+import plotly.graph_objects as go
+
+from svdcore import SVD
+from svdcore.arrays import Floats
+from svdcore.geometry import motion, turn_of
+from svdlab.figures.style import BLUE, GREY, ORANGE, figure
+from svdlab.wording import number
+
+_FRAMES_PER_STAGE = 16
+_STAGES = ("circle", "Vᵀ", "ΣVᵀ", "UΣVᵀ = A")
+# A letter F, whose mirror image cannot be mistaken for a rotation of it.
+_LETTER = np.array([[-0.15, -0.15, 0.25, -0.15, -0.15, 0.12], [-0.4, 0.4, 0.4, 0.4, 0.05, 0.05]])
+
+
+def circle_animation(result: SVD) -> go.Figure:
+    times = np.arange(3 * _FRAMES_PER_STAGE + 1) / _FRAMES_PER_STAGE
+    reach = 1.15 * max(1.0, float(result.s[0]))
+    still = {
+        "mode": "immediate",
+        "frame": {"duration": 0, "redraw": False},
+        "transition": {"duration": 0},
+    }
+    playing = {**still, "frame": {"duration": 70, "redraw": False}}
+    steps = [
+        {"label": name, "method": "animate", "args": [[str(stage * _FRAMES_PER_STAGE)], still]}
+        for stage, name in enumerate(_STAGES)
+    ]
+    button = {"label": "▶ Play", "method": "animate", "args": [None, playing]}
+    chart = figure(
+        _shapes(result, 0),
+        480,
+        dragmode=False,
+        margin={"l": 10, "r": 30, "t": 28, "b": 10},
+        xaxis={"range": [-reach, reach], "zeroline": True, "constrain": "domain"},
+        yaxis={
+            "range": [-reach, reach],
+            "zeroline": True,
+            "scaleanchor": "x",
+            "constrain": "domain",
+        },
+        sliders=[
+            {
+                "steps": steps,
+                "currentvalue": {"visible": False},
+                "x": 0.3,
+                "len": 0.65,
+                "pad": {"t": 35},
+            }
+        ],
+        updatemenus=[
+            {
+                "type": "buttons",
+                "buttons": [button],
+                "showactive": False,
+                "x": 0,
+                "y": 0,
+                "xanchor": "left",
+                "yanchor": "top",
+                "pad": {"t": 35},
+                "bgcolor": "#dbe9f8",
+                "font": {"color": "#14345c"},
+            }
+        ],
+    )
+    chart.frames = [
+        go.Frame(data=_shapes(result, time), name=str(i)) for i, time in enumerate(times)
+    ]
+    return chart
+
+
+def _shapes(result: SVD, time: float) -> list[dict[str, Any]]:
+    angles = np.linspace(0, 2 * np.pi, 61)
+    outlines = [
+        ("unit circle", np.array([np.cos(angles), np.sin(angles)]), GREY),
+        ("a letter", _LETTER, "#009e73"),
+        ("v₁ → σ₁u₁", np.column_stack([[0, 0], result.Vt[0]]), ORANGE),
+        ("v₂ → σ₂u₂", np.column_stack([[0, 0], result.Vt[1]]), BLUE),
+    ]
+    moved = motion(result, time)
+    return [
+        {
+            "type": "scatter",
+            "mode": "lines",
+            "name": name,
+            "hoverinfo": "skip",
+            **dict(zip("xy", moved @ points, strict=True)),
+            "showlegend": "→" in name,
+            "line": {"color": colour, "width": 3, "simplify": False},
+        }
+        for name, points, colour in outlines
+    ]
+
+
+def motion_sentence(result: SVD) -> str:
+    first, second = (number(s, 3, result.tolerance) for s in result.s)
+    ending = ["Everything lands on the origin.", "With σ₂ = 0 the circle collapses to a line.", ""]
+    return (
+        f"Vᵀ {_turn(result.Vt)}, Σ stretches the axes by {first} and {second}, and U "
+        f"{_turn(result.U)}. {ending[result.rank]}"
+    )
+
+
+def _turn(Q: Floats) -> str:
+    angle, mirrored = turn_of(Q)
+    return f"{'mirrors and ' if mirrored else ''}turns by {number(math.degrees(angle), 3, 1e-9)}°"

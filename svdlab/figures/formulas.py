@@ -1,0 +1,44 @@
+"""Matrices and numbers as LaTeX. Only numbers go in, never users' text."""
+
+import numpy as np
+
+from svdcore.arrays import Floats
+from svdlab.wording import number
+
+CORNER = 7
+
+
+def scalar(value: float, noise: float = 0.0, digits: int = 4) -> str:
+    mantissa, _, exponent = number(value, digits, noise).partition("e")
+    return (
+        rf"{mantissa}{{\cdot}}10^{{{exponent}}}" if exponent else mantissa.replace("∞", r"\infty")
+    )
+
+
+def matrix(values: Floats) -> str:
+    """A vector is set as a column. Of a large matrix, only the top left corner is shown."""
+    values = values.reshape(len(values), -1)
+    m, n = (size if size <= CORNER else CORNER - 2 for size in values.shape)
+    noise = 1e-13 * float(np.abs(values[:50, :50]).max())
+    rows = [[scalar(value, noise) for value in row] for row in values[:m, :n]]
+    if m < len(values):
+        rows.append([r"\vdots"] * n)
+    if n < values.shape[1]:
+        rows = [[*row, r"\cdots" if index < m else r"\ddots"] for index, row in enumerate(rows)]
+    return r"\begin{bmatrix}" + r"\\".join("&".join(row) for row in rows) + r"\end{bmatrix}"
+
+
+def sequence(values: Floats, noise: float = 0.0, most: int = 10) -> str:
+    items = [scalar(value, noise, 6) for value in values[:most]]
+    return r",\ ".join(items + [r"\ldots"] * (len(values) > most))
+
+
+def shaped(name: str, rows: int, columns: int) -> str:
+    return rf"\underset{{{rows}\times{columns}}}{{{name}}}"
+
+
+def sigma_matrix(s: Floats, shape: tuple[int, int]) -> str:
+    """Σ as m×n, of which no more than the visible corner is ever built."""
+    corner = np.zeros((min(shape[0], CORNER + 1), min(shape[1], CORNER + 1)))
+    np.fill_diagonal(corner, s[: min(corner.shape)])
+    return matrix(corner)

@@ -1,0 +1,157 @@
+"""Σ as bars, and the scree plot."""
+
+from collections.abc import Mapping
+from typing import Any
+
+import numpy as np
+import plotly.graph_objects as go
+
+from svdcore import SVD
+from svdcore.arrays import Floats
+from svdlab.figures.style import BLUE, CATEGORIES, GREY, ORANGE, counting_axis, figure, titled
+
+MOST_BARS = 100
+_CHANNELS = {"red": "#d9534f", "green": "#009e73", "blue": BLUE, "grey": GREY}
+
+
+def bar_window(count: int, k: int) -> slice:
+    """The bars that are drawn: the first hundred, or as many hundreds as reach past k."""
+    return slice(0, min(count, MOST_BARS * (k // MOST_BARS + 1)))
+
+
+def _bars(heights: Floats, k: int, hover: str) -> list[dict[str, Any]]:
+    parts = ("kept", BLUE, 1, heights[:k]), ("dropped", GREY, k + 1, heights[k:])
+    return [
+        {
+            "type": "bar",
+            "name": name,
+            "x": np.arange(first, first + len(y)),
+            "y": y,
+            "marker": {"color": colour},
+            "hovertemplate": hover + "<extra></extra>",
+        }
+        for name, colour, first, y in parts
+    ]
+
+
+def _line(name: str, y: Floats, colour: str, hover: str, **more: Any) -> dict[str, Any]:
+    return {
+        "type": "scatter",
+        "name": name,
+        "x0": 1,
+        "dx": 1,
+        "y": y,
+        "line": {"color": colour},
+        "mode": "lines+markers" if len(y) <= 30 else "lines",
+        "cliponaxis": False,
+        "hovertemplate": hover + "<extra></extra>",
+        **more,
+    }
+
+
+def _suggestion(k: int | None, count: int) -> dict[str, Any]:
+    """A dotted line after the last suggested bar."""
+    if k is None or k > count:
+        return {}
+    on_right = k > 0.6 * count
+    return {
+        "shapes": [
+            {
+                "type": "line",
+                "x0": k + 0.5,
+                "x1": k + 0.5,
+                "y0": 0,
+                "y1": 1,
+                "yref": "paper",
+                "line": {"dash": "dot", "color": GREY, "width": 2},
+            }
+        ],
+        "annotations": [
+            {
+                "x": k + 0.5,
+                "y": 0.62,
+                "yref": "paper",
+                "text": f"suggested k = {k}",
+                "showarrow": False,
+                "xanchor": "right" if on_right else "left",
+            }
+        ],
+    }
+
+
+def sigma_bars(result: SVD, k: int, suggested: int | None, word: str, log: bool) -> go.Figure:
+    window = bar_window(len(result.s), k)
+    s = np.where(result.s > result.tolerance, result.s, 0.0)[window]
+    shares = (100 * result.energies()[1:][window]).astype(np.float32)
+    line = _line(f"cumulative {word}", shares, ORANGE, "first %{x}: %{y:.4g}%", yaxis="y2")
+    return figure(
+        [*_bars(s, k, "σ%{x} = %{y:.6~g}"), line],
+        235,
+        xaxis=counting_axis("component", len(s)),
+        barmode="overlay",
+        yaxis=titled("σ", type="log" if log else "linear", exponentformat="e"),
+        yaxis2={
+            "overlaying": "y",
+            "side": "right",
+            "range": [0, 104],
+            "ticksuffix": "%",
+            "showgrid": False,
+            "tickvals": [0, 50, 100],
+            "automargin": True,
+        },
+        **_suggestion(suggested, len(s)),
+    )
+
+
+def scree(explained: Floats, chance: Floats, k: int, suggested: int) -> go.Figure:
+    shown = 100 * explained[: max(30, k + 1)]
+    limit = _line("chance (Horn)", 100 * chance[: len(shown)], ORANGE, "chance: %{y:.3g}%")
+    return figure(
+        [*_bars(shown, k, "PC%{x}: %{y:.3g}%"), limit],
+        300,
+        barmode="overlay",
+        xaxis=counting_axis("component", len(shown)),
+        yaxis=titled("variance", ticksuffix="%"),
+        **_suggestion(suggested, len(shown)),
+    )
+
+
+def curves(
+    series: Mapping[str, Floats],
+    x_title: str,
+    y_title: str,
+    first: int = 1,
+    *,
+    log: bool = False,
+    mark: int | None = None,
+) -> go.Figure:
+    """Lines over k or the component, with a dotted rule at `mark`."""
+    dashes = ["solid", "dash", "dot", "dashdot"]
+    traces = [
+        _line(
+            name,
+            y,
+            colour,
+            name + ": %{y:.4~g}",
+            x0=first,
+            line={"color": _CHANNELS.get(name, colour), "dash": dash},
+        )
+        for (name, y), colour, dash in zip(series.items(), CATEGORIES, dashes, strict=False)
+    ]
+    rule = {
+        "type": "line",
+        "x0": mark,
+        "x1": mark,
+        "y0": 0,
+        "y1": 1,
+        "yref": "paper",
+        "line": {"dash": "dot", "color": GREY},
+    }
+    return figure(
+        traces,
+        320,
+        xaxis=counting_axis(x_title, max(map(len, series.values()))),
+        yaxis=titled(y_title, type="log" if log else "linear", exponentformat="e"),
+        shapes=[] if mark is None else [rule],
+        showlegend=True,
+    )

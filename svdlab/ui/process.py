@@ -1,0 +1,52 @@
+"""Settings for the whole server process, made once."""
+
+import ctypes
+import gc
+import os
+import platform
+import sys
+import threading
+from functools import cache
+
+from streamlit import config
+from threadpoolctl import threadpool_limits
+
+from svdlab import limits
+from svdlab.ui.work_queue import WorkQueue
+
+_GLIBC = ctypes.CDLL(None) if platform.libc_ver()[0] == "glibc" else None
+_M_ARENA_MAX = -8
+
+
+def slots_and_threads(cores: int) -> tuple[int, int]:
+    """Heavy jobs at once, and BLAS threads for each. One core is left for everyone else."""
+    slots = min(limits.whole_number_setting("SVDLAB_SLOTS", max(cores // 4, 1)), cores)
+    return slots, max((cores - 1) // slots, 1)
+
+
+@cache
+def _start() -> WorkQueue:
+    available = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
+    slots, threads = slots_and_threads(limits.whole_number_setting("SVDLAB_CORES", available or 1))
+    threadpool_limits(threads)
+    # The uploader checks its limit only in the browser; this is the one the server enforces.
+    config.set_option("server.maxUploadSize", limits.UPLOAD.value)
+    if _GLIBC:  # an arena per script thread would keep each thread's peak memory for good
+        _GLIBC.mallopt(_M_ARENA_MAX, 2)
+    # A light rerun gives up the interpreter lock often, and waits this long to get it back.
+    sys.setswitchinterval(0.0005)
+    gc.freeze()  # Streamlit collects after every rerun; spare it the imported modules
+    return WorkQueue(slots)
+
+
+_starting = threading.Lock()
+
+
+def work_queue() -> WorkQueue:
+    with _starting:
+        return _start()
+
+
+def return_free_memory() -> None:
+    if _GLIBC:
+        _GLIBC.malloc_trim(0)
