@@ -45,8 +45,8 @@ def report(work: str, result: str, target: str = "", met: bool = True) -> None:
 
 
 def public_file(name: str) -> Path | None:
-    """A data set that may not be redistributed, from the folder in SVDLAB_BENCH_DATA."""
-    path = Path(os.environ.get("SVDLAB_BENCH_DATA", "../shared")) / name
+    """A data set that may not be redistributed, from the folder in SVDLAB_PUBLIC_DATA."""
+    path = Path(os.environ.get("SVDLAB_PUBLIC_DATA", "../shared")) / name
     if not path.is_file():
-        report(name, "skipped: not in SVDLAB_BENCH_DATA")
+        report(name, "skipped: not in SVDLAB_PUBLIC_DATA")
     return path if path.is_file() else None

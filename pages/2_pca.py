@@ -30,7 +30,8 @@ def main() -> None:
             chart(
                 bars,
                 "scree-plot",
-                f"{analysis.kept_sentence(k)} Horn's parallel analysis keeps {horn.k}: those before the first bar under the chance line.",
+                f"{analysis.kept_sentence(k)} Horn's parallel analysis keeps {horn.k}: those "
+                f"before the first bar under the chance line.",
             )
             aside(analysis.advice_sentence())
             shares = " and ".join(

@@ -9,7 +9,6 @@ from svdcore.recommend import MIN_RATINGS_TO_TEST, item_factors, study
 from svdlab import recommendations
 from svdlab.figures.points import Cloud, scatter
 from svdlab.figures.spectrum import curves
-from svdlab.figures.style import GREY
 from svdlab.readers.ratings import RatingSet
 from svdlab.ui.downloads import download_all
 from svdlab.ui.elements import aside, chart, literal, records, say, tabs
@@ -18,7 +17,7 @@ from svdlab.ui.other_inputs import load_ratings
 from svdlab.ui.rank import rank_control
 from svdlab.wording import listed, number, quoted
 
-MAPPED, NAMED, OFFERED = 1000, 30, 3000
+MAPPED, OFFERED = 1000, 3000
 
 
 def similar_items(here: Page, rated: RatingSet, model: RatingsModel) -> None:
@@ -38,14 +37,12 @@ def similar_items(here: Page, rated: RatingSet, model: RatingsModel) -> None:
         )
     with right:
         points = np.column_stack([factors[:, 0], factors[:, 1] if model.k > 1 else model.item_bias])
-        clouds = [
-            Cloud(name, points[rows], [rated.items[i] for i in rows], **style)
-            for name, rows, style in (
-                ("others", popular[NAMED:MAPPED], {"colour": GREY, "named": False}),
-                ("most rated", popular[:NAMED], {}),
-            )
-        ]
-        meaning = f"The {min(len(popular), MAPPED):,} most rated items. Those close together are liked by the same people."
+        shown = popular[:MAPPED]
+        clouds = [Cloud("items", points[shown], [rated.items[i] for i in shown])]
+        meaning = (
+            f"The {min(len(popular), MAPPED):,} most rated items. Those close together are liked "
+            f"by the same people."
+        )
         chart(
             scatter(clouds, ["factor 1", "factor 2" if model.k > 1 else "item bias"], 420),
             "map-of-items",
@@ -110,8 +107,10 @@ def main() -> None:
             else:
                 say("This user has rated every item.")
             aside(
-                f"{len(rated.data.values):,} ratings. Prediction = mean ({number(model.mean, 3)}) + "
-                f"user bias + item bias + UΣVᵀ, with σ = {listed(number(s, 3, 0.001) for s in model.s) or 'none'}."
+                f"{len(rated.data.values):,} ratings. Prediction = mean "
+                f"({number(model.mean, 3)}) + "
+                f"user bias + item bias + UΣVᵀ, with σ = "
+                f"{listed(number(s, 3, 0.001) for s in model.s) or 'none'}."
             )
         with right:
             if test:

@@ -65,7 +65,10 @@ def topic_terms(here: Page, index: TextIndex) -> None:
         with column:
             st.markdown(f"**Topic {topic + 1}** · σ = {index.svd.s[topic]:.3g}")
             chart(signed_bars(index.svd.U[:, topic], index.terms), f"terms-of-topic-{topic + 1}")
-    say("A topic sets its orange terms against its blue ones; a document can lean either way.")
+    say(
+        "The strongest terms of each topic: orange ones raise a document's score on it, and "
+        "blue ones lower it."
+    )
 
 
 def topic_map(here: Page, corpus: Corpus, index: TextIndex) -> None:
@@ -96,14 +99,18 @@ def similar_documents(here: Page, corpus: Corpus, index: TextIndex) -> None:
 
 
 def matrix(corpus: Corpus, whole: TextIndex, k: int) -> None:
-    meaning = f"{counted(k, 'topic')}: {percent(whole.svd.energy(k))} of the energy of the weighted matrix."
+    meaning = (
+        f"{counted(k, 'topic')}: {percent(whole.svd.energy(k))} of the energy of the weighted "
+        f"matrix."
+    )
     chart(sigma_bars(whole.svd, k, None, "energy", log=False), "singular-values", meaning)
     labelled_table(whole.counts[:200, :30].toarray(), whole.terms, corpus.labels)
     capped = f" Only the {MAX_TERMS:,} most widespread terms are kept." * (
         len(whole.terms) == MAX_TERMS
     )
     aside(
-        f"Counts of {len(whole.terms):,} terms in {len(corpus.labels):,} documents, up to the first 200×30.{capped}"
+        f"Counts of {len(whole.terms):,} terms in {len(corpus.labels):,} documents, up to the "
+        f"first 200×30.{capped}"
     )
 
 

@@ -36,7 +36,8 @@ def main() -> None:
             chart(
                 figure,
                 "singular-values-by-channel",
-                f"Each channel has its own SVD. Past k = {break_even(height, width)}, the break-even point, the factors hold more numbers than the picture.",
+                f"Each channel has its own SVD. Past k = {break_even(height, width)}, the "
+                f"break-even point, the factors hold more numbers than the picture.",
             )
         with right:
             cost = work.given(k, seconds=0).run(
@@ -61,7 +62,8 @@ def main() -> None:
                 else "the highest quality, which falls short of this PSNR"
             )
             say(
-                f"The factors take {number(cost.factor_bytes / cost.jpeg.size, 2)} times the bytes of a JPEG of {match}."
+                f"The factors take {number(cost.factor_bytes / cost.jpeg.size, 2)} times the "
+                f"bytes of a JPEG of {match}."
             )
             with st.container(horizontal=True):
                 download(f"Rank {k} as PNG", "rank-k.png", lambda: png(rebuild(channels, k)))

@@ -62,7 +62,7 @@ def suggest_rank(result: SVD, *, energy: float = 0.9, centred: bool = False) -> 
         k, reason = noise, f"that many σ rise above the Gavish–Donoho threshold, {threshold:.3g}"
     else:
         k = by_energy or len(s)
-        reason = f"that is the fewest that keep {energy:.0%} of the {word}"
+        reason = f"that is the least k to keep {energy:.0%} of the {word}"
         notes.append(
             f"The matrix is too small for the noise rule, which needs {_NOISE_RULE_MIN_SIDE} "
             "singular values."

@@ -1,6 +1,7 @@
 """Aₖ and its error in the data's own units, counting observed cells only."""
 
 from dataclasses import dataclass
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -28,7 +29,7 @@ def block_edges(size: int, most: int) -> Indices:
 
 def block_means(A: Floats | Mask, edges: Indices, axis: int = 0) -> Floats:
     rows = A if axis == 0 else A.T
-    runs = zip(edges[:-1], edges[1:], strict=True)
+    runs = pairwise(edges)
     means = rows if len(edges) > len(rows) else np.array([rows[a:b].mean(axis=0) for a, b in runs])
     return np.asarray(means if axis == 0 else means.T, dtype=np.float64)
 

@@ -24,4 +24,5 @@ def _part_of(Q: Floats, share: float) -> Floats:
     """No rotation reaches a reflection, so a mirror image folds over through a line."""
     angle, mirrored = turn_of(Q)
     cos, sin = math.cos(angle * share), math.sin(angle * share)
-    return np.array([[cos, -sin], [sin, cos]]) * np.array([1, 1 - 2 * share * mirrored])
+    fold = 1 - 2 * share * mirrored
+    return np.array([[cos, -sin * fold], [sin, cos * fold]])

@@ -43,7 +43,8 @@ def check_answer(A: Floats, U: Floats, sigma: Floats, Vt: Floats) -> Verdict:
         return Verdict(
             False,
             (
-                f"The shapes do not fit. A is {m}×{n}, so U needs {m} rows and Vᵀ {n} columns, with "
+                f"The shapes do not fit. A is {m}×{n}, so U needs {m} rows and Vᵀ {n} columns, "
+                f"with "
                 f"one vector each per σ. You gave U {len(U)}×{U.shape[1]}, {len(s)} σ and "
                 f"Vᵀ {len(Vt)}×{Vt.shape[1]}.",
             ),
@@ -55,11 +56,11 @@ def check_answer(A: Floats, U: Floats, sigma: Floats, Vt: Floats) -> Verdict:
     sigma_slack = _sigma_slack(s[:r]) + 1e-9 * true.s[0]
     with np.errstate(all="ignore"):
         answer = _Answer(U, s[:r], Vt, vector_slack, sigma_slack)
-        s = _check_sigma(answer, true.s, findings)
+        mended = _check_sigma(answer, true.s, findings)
         U = _check_basis(U, "Column", "U", vector_slack, findings)
         Vt = _check_basis(Vt.T, "Row", "Vᵀ", vector_slack, findings).T
-        if s is not None:
-            scaled = _Answer(U, s / unit, Vt, vector_slack, sigma_slack / unit)
+        if mended is not None:
+            scaled = _Answer(U, mended / unit, Vt, vector_slack, sigma_slack / unit)
             findings += _check_pairs(A / unit, scaled)
     if findings:
         return Verdict(False, tuple(findings))
@@ -77,7 +78,7 @@ def check_answer(A: Floats, U: Floats, sigma: Floats, Vt: Floats) -> Verdict:
 def _diagonal(sigma: Floats, U: Floats, Vt: Floats, findings: list[str]) -> Floats:
     if 1 in sigma.shape:
         return sigma.ravel()
-    if np.abs(sigma[~np.eye(*sigma.shape, dtype=bool)]).max() > 1e-9 * np.abs(sigma).max():
+    if np.abs(np.triu(sigma, 1) + np.tril(sigma, -1)).max() > 1e-9 * np.abs(sigma).max():
         findings.append("Σ has a non-zero entry off its diagonal. Only the diagonal holds σ.")
     fits = (U.shape[1], len(Vt))
     if sigma.shape != fits and sigma.shape[::-1] == fits and len(U) == U.shape[1]:

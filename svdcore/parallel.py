@@ -38,4 +38,4 @@ def _centred_noise(degrees: int, n: int, rng: np.random.Generator) -> Floats:
     if degrees < n:
         return rng.standard_normal((degrees, n))
     diagonal = np.sqrt(rng.chisquare(degrees - np.arange(n)))
-    return np.triu(rng.standard_normal((n, n)), 1) + np.diag(diagonal)
+    return np.asarray(np.triu(rng.standard_normal((n, n)), 1) + np.diag(diagonal))

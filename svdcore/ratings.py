@@ -64,7 +64,7 @@ class RatingsModel:
         for part in slabs(len(both), self.k):
             pairs = both[part]
             predicted[pairs] += (self.U[who[pairs]] * self.Vt.T[what[pairs]]) @ self.s
-        return np.clip(predicted, *self.bounds).reshape(shape)
+        return predicted.reshape(shape).clip(self.bounds[0], self.bounds[1])
 
 
 class Ratings(NamedTuple):

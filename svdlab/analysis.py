@@ -73,7 +73,10 @@ class Analysis:
         is_bound = not result.complete and math.isfinite(result.condition)
         condition = f"{'at least ' if is_bound else ''}{number(result.condition, 3)}"
         scope = "all" if result.complete else f"the leading {len(result.s)}"
-        return f"Rank {rank}, condition number {condition}. Method: {result.method}, {scope} components."
+        return (
+            f"Rank {rank}, condition number {condition}. Method: {result.method}, {scope} "
+            f"components."
+        )
 
 
 def analyse(table: Table, prep: Preparation = "none", components: int | None = None) -> Analysis:

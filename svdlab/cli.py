@@ -14,6 +14,7 @@ from svdcore import InputError
 from svdcore.arrays import check_k
 from svdlab.analysis import Analysis, analyse, default_components
 from svdlab.exports.decomposition import decomposition_files
+from svdlab.exports.tables import Builders
 from svdlab.matrix import Matrix
 from svdlab.preparation import MISSING_CHOICES, prepare
 from svdlab.readers import read_matrix
@@ -96,22 +97,25 @@ def _decompose(options: argparse.Namespace) -> None:
     analysis = analyse(table, options.prep or "none", count)
     k = options.k or analysis.default_k
     if options.out:
-        try:
-            options.out.mkdir(parents=True, exist_ok=True)
-            for name, build in decomposition_files(analysis, k).items():
-                target = options.out / name
-                if target.exists() and target.samefile(options.file):
-                    continue  # never replace the input
-                target.write_bytes(build())
-        except OSError as error:
-            raise InputError(
-                f"Cannot write to {quoted(options.out, 200)}: {error.strerror}. Choose another --out."
-            ) from None
+        _write(decomposition_files(analysis, k), options.out, options.file)
     print(
         json.dumps(_record(matrix, analysis, k), indent=2)
         if options.json
         else _text(matrix, analysis, k)
     )
+
+
+def _write(files: Builders, folder: Path, source: str) -> None:
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+        if any((folder / name).exists() and (folder / name).samefile(source) for name in files):
+            raise InputError(f"The results would replace {quoted(source)}. Choose another --out.")
+        for name, build in files.items():
+            (folder / name).write_bytes(build())
+    except OSError as error:
+        raise InputError(
+            f"Cannot write to {quoted(folder, 200)}: {error.strerror}. Choose another --out."
+        ) from None
 
 
 def _text(matrix: Matrix, analysis: Analysis, k: int) -> str:

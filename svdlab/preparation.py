@@ -8,7 +8,7 @@ import numpy as np
 from svdcore import InputError
 from svdcore.arrays import Floats, Mask
 from svdcore.completion import complete, fill_with_means
-from svdlab.matrix import Matrix
+from svdlab.matrix import Matrix, distinct
 from svdlab.wording import counted, listed, quoted
 
 MISSING_CHOICES = {
@@ -58,13 +58,13 @@ def prepare(matrix: Matrix, transpose: bool = False, missing: str = "low-rank") 
 
 def _without_empty(table: Table, gaps: Mask, drop_incomplete: bool) -> Table:
     """A row or column with no value at all gives nothing to fill it from."""
-    columns = ~gaps.all(axis=0)
-    rows = ~gaps[:, columns].any(axis=1) if drop_incomplete else ~gaps.all(axis=1)
+    columns = np.asarray(~gaps.all(axis=0))
+    rows = np.asarray(~gaps[:, columns].any(axis=1) if drop_incomplete else ~gaps.all(axis=1))
     if not rows.any():
         raise InputError("Every row has a missing cell, so none would be left. Fill them instead.")
     notes = [
         f"Left out {counted(int((~kept).sum()), kind)} with {why}: "
-        f"{listed(map(quoted, compress(labels, ~kept)), 4)}."
+        f"{listed(map(quoted, compress(distinct(labels), ~kept)), 4)}."
         for kind, kept, labels, why in (
             ("column", columns, table.col_labels, "no values"),
             ("row", rows, table.row_labels, "missing cells" if drop_incomplete else "no values"),

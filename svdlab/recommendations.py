@@ -71,7 +71,10 @@ def error_sentence(test: Evaluation, k: int) -> str:
     )
     if test.zero_filled is None:
         return f"{sentence} The table is too large for the zero-filled SVD."
-    return f"{sentence} Reading unrated as 0 gives {number(test.zero_filled[k], 3)}: it learns that unseen means disliked."
+    return (
+        f"{sentence} Reading unrated as 0 gives {number(test.zero_filled[k], 3)}: it learns that "
+        f"unseen means disliked."
+    )
 
 
 def recommender_files(rated: RatingSet, model: RatingsModel, user: int, count: int) -> Builders:

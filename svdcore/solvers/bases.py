@@ -27,7 +27,7 @@ def orthonormalise(rows: Floats, basis: Floats, rng: np.random.Generator) -> Flo
         squares, axes = np.linalg.eigh(rows @ rows.T)
         rows = (axes / np.sqrt(np.maximum(squares, 1e-12))).T @ rows
         if squares[0] > 0.5:  # little cancelled, so what is left is accurate
-            return rows
+            return np.asarray(rows)
         lost = squares < 1e-12
         rows[lost] = rng.standard_normal((lost.sum(), rows.shape[1])) / np.sqrt(rows.shape[1])
 

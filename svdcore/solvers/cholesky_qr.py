@@ -20,7 +20,7 @@ def solve(A: Floats) -> Triplets | None:
     """None if A is too ill-conditioned for this route."""
     m, n = A.shape
     try:
-        R1 = np.linalg.cholesky(A.T @ A).T
+        R1 = _cholesky(A.T @ A)
         inverse = _safe_inverse(R1)
         if inverse is None:
             return None
@@ -28,7 +28,7 @@ def solve(A: Floats) -> Triplets | None:
         overlap = Q.T @ Q
         if np.linalg.norm(overlap - np.eye(n)) > 0.5:
             return None
-        R2 = np.linalg.cholesky(overlap).T
+        R2 = _cholesky(overlap)
     except np.linalg.LinAlgError:
         return None
     W, s, Vt = np.linalg.svd(R2 @ R1)
@@ -37,6 +37,10 @@ def solve(A: Floats) -> Triplets | None:
     for rows in slabs(m, min(n, 128)):
         Q[rows] = Q[rows] @ rotation
     return Triplets(Q, s, Vt, "CholeskyQR2")
+
+
+def _cholesky(gram: Floats) -> Floats:
+    return np.asarray(np.linalg.cholesky(gram).T)
 
 
 def _safe_inverse(R: Floats) -> Floats | None:

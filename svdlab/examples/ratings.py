@@ -34,7 +34,7 @@ def _tastes() -> RatingSet:
 EXAMPLES: dict[str, Example[RatingSet]] = {
     "tastes": Example(
         "Planted tastes (generated)",
-        "Generated: 400 users rate 120 films by their liking for five genres. The model never "
+        "400 users rate 120 films by their liking for five genres. The model never "
         "sees the genres, yet its map finds them.",
         _tastes,
     ),

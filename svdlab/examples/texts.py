@@ -25,7 +25,8 @@ EXAMPLES: dict[str, Example[Corpus]] = {
     ),
     "japanese": Example(
         "Four subjects in Japanese",
-        "Written for SVD Lab. A search for 台風 also finds the weather notes that never use the word.",
+        "Written for SVD Lab. A search for 台風 also finds the weather notes that never use "
+        "the word.",
         partial(_lines, "japanese.txt"),
         {"q": "台風", "k": "4"},
     ),

@@ -34,7 +34,7 @@ def sequence(values: Floats, noise: float = 0.0, most: int = 10) -> str:
 
 
 def shaped(name: str, rows: int, columns: int) -> str:
-    return rf"\underset{{{rows}\times{columns}}}{{{name}}}"
+    return rf"\,\underset{{{rows}\times{columns}}}{{{name}\vphantom{{_k}}}}\,"
 
 
 def sigma_matrix(s: Floats, shape: tuple[int, int]) -> str:

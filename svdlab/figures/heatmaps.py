@@ -1,6 +1,7 @@
 """Heatmaps with labels, and the factors laid out as U · Σ · Vᵀ."""
 
 from collections.abc import Sequence
+from itertools import pairwise
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -9,7 +10,7 @@ import plotly.graph_objects as go
 from svdcore import SVD
 from svdcore.approximation import block_edges, block_means
 from svdcore.arrays import Floats, Indices
-from svdlab.figures.style import DIVERGING, figure, label_axis, literal
+from svdlab.figures.style import DIVERGING, GREY, figure, label_axis, literal
 from svdlab.wording import number, shortened
 
 MOST_LINES, MOST_COMPONENTS = 100, 24
@@ -20,7 +21,7 @@ def block_labels(labels: Sequence[str], edges: Indices) -> list[str]:
         shortened(labels[a], 80)
         if b - a == 1
         else f"{shortened(labels[a], 30)} … {shortened(labels[b - 1], 30)}"
-        for a, b in zip(edges[:-1], edges[1:], strict=True)
+        for a, b in pairwise(edges)
     ]
 
 
@@ -84,10 +85,16 @@ def heatmap(
         traces,
         height or int(np.clip(70 + 28 * m, 150, 480)),
         coloraxis=scale,
+        shapes=_kept_outline(top, left) if (top, left) != (m, n) and top * left else [],
         dragmode=False,
         xaxis=_axis(columns, 12, range=[-0.5, n - 0.5], side="top"),
         yaxis=_axis(rows, 25, range=[m - 0.5, -0.5]),
     )
+
+
+def _kept_outline(rows: int, columns: int) -> list[dict[str, Any]]:
+    corners = {"x0": -0.5, "y0": -0.5, "x1": columns - 0.5, "y1": rows - 0.5}
+    return [{"type": "rect", "line": {"color": GREY, "width": 2}, **corners}]
 
 
 def _cell_text(value: float, limit: float) -> str:

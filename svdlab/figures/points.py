@@ -12,7 +12,6 @@ from svdcore.arrays import Floats, Indices
 from svdlab.figures.style import BLUE, CATEGORIES, GREY, ORANGE, figure, label_axis, literal, titled
 
 MOST_POINTS = 10_000
-_NAMED_POINTS = 50
 _SYMBOLS = [
     "circle",
     "square",
@@ -79,7 +78,8 @@ def _traces(cloud: Cloud) -> list[dict[str, Any]]:
             for name, colour, symbol in zip(common, CATEGORIES, _SYMBOLS, strict=False)
         ]
         parts.append(("all others", rows[[name not in common for name in groups]], GREY, "circle"))
-    is_solid, named = cloud.points.shape[1] == 3, cloud.named and len(rows) <= _NAMED_POINTS
+    is_solid = cloud.points.shape[1] == 3
+    named = _uncrowded(cloud) if cloud.named and len(rows) <= 1000 and not is_solid else set()
     return [
         {
             "type": "scatter3d" if is_solid else "scattergl" if len(rows) > 1000 else "scatter",
@@ -87,9 +87,11 @@ def _traces(cloud: Cloud) -> list[dict[str, Any]]:
             "name": literal(name, 30),
             "mode": "markers+text" if named else "markers",
             "hovertext": [literal(cloud.labels[row]) for row in members],
-            "text": [literal(cloud.labels[row], 16) for row in members] if named else None,
+            "text": [literal(cloud.labels[row], 16) * (row in named) for row in members]
+            if named
+            else None,
             "textposition": "top center",
-            "textfont": {"size": 10},
+            "textfont": {"size": 11},
             "marker": {
                 "color": colour,
                 "symbol": symbol,
@@ -101,6 +103,20 @@ def _traces(cloud: Cloud) -> list[dict[str, Any]]:
         for name, members, colour, symbol in parts
         if len(members)
     ]
+
+
+def _uncrowded(cloud: Cloud) -> set[int]:
+    """The rows whose names can be written without covering another's, earliest first."""
+    places = cloud.points / np.maximum(np.ptp(cloud.points, axis=0), 1e-300)
+    chosen: list[int] = []
+    if len(set(cloud.labels)) > len(places) / 2:  # a few repeated names are groups
+        for row, place in enumerate(places):
+            if (
+                len(chosen) < 40
+                and (np.abs(places[chosen] - place) > (0.15, 0.06)).any(axis=1).all()
+            ):
+                chosen.append(row)
+    return set(chosen)
 
 
 def add_arrows(chart: go.Figure, vectors: Floats, labels: Sequence[str], reach: Floats) -> None:

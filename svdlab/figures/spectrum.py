@@ -49,6 +49,16 @@ def _line(name: str, y: Floats, colour: str, hover: str, **more: Any) -> dict[st
     }
 
 
+def _value_axis(title: str, log: bool) -> dict[str, Any]:
+    return titled(
+        title,
+        type="log" if log else "linear",
+        exponentformat="e",
+        minorloglabels="complete",
+        nticks=6,
+    )
+
+
 def _suggestion(k: int | None, count: int) -> dict[str, Any]:
     """A dotted line after the last suggested bar."""
     if k is None or k > count:
@@ -82,14 +92,14 @@ def _suggestion(k: int | None, count: int) -> dict[str, Any]:
 def sigma_bars(result: SVD, k: int, suggested: int | None, word: str, log: bool) -> go.Figure:
     window = bar_window(len(result.s), k)
     s = np.where(result.s > result.tolerance, result.s, 0.0)[window]
-    shares = (100 * result.energies()[1:][window]).astype(np.float32)
+    shares = 100 * result.energies()[1:][window]
     line = _line(f"cumulative {word}", shares, ORANGE, "first %{x}: %{y:.4g}%", yaxis="y2")
     return figure(
         [*_bars(s, k, "σ%{x} = %{y:.6~g}"), line],
         235,
         xaxis=counting_axis("component", len(s)),
         barmode="overlay",
-        yaxis=titled("σ", type="log" if log else "linear", exponentformat="e"),
+        yaxis=_value_axis("σ", log),
         yaxis2={
             "overlaying": "y",
             "side": "right",
@@ -151,7 +161,7 @@ def curves(
         traces,
         320,
         xaxis=counting_axis(x_title, max(map(len, series.values()))),
-        yaxis=titled(y_title, type="log" if log else "linear", exponentformat="e"),
+        yaxis=_value_axis(y_title, log),
         shapes=[] if mark is None else [rule],
         showlegend=True,
     )

@@ -2,6 +2,7 @@
 
 import io
 import math
+import re
 
 import numpy as np
 
@@ -27,7 +28,7 @@ def read_npy(data: bytes) -> Matrix:
         )
     shape = (shape[0], 1) if len(shape) == 1 else shape
     check_shape(shape)
-    limits.check_shape(*shape)
+    limits.check_shape(shape[0], shape[1])
     if min(shape) < 0 or len(data) - stream.tell() < math.prod(shape) * dtype.itemsize:
         raise InputError(
             f"This .npy file is cut off: it declares {shape[0]}×{shape[1]}. Save it again."
@@ -50,6 +51,10 @@ def read_matrix_market(data: bytes) -> Matrix:
             raise ValueError(f"it declares {entries:,} entries in {len(data):,} bytes")
         if symmetry != "general" and rows != columns:
             raise ValueError(f"a {symmetry} matrix must be square")
+        # It also stops at the first odd character of a number, and would read 7,5 as 7.
+        if odd := re.search(rb"(?im)^[-+.\de \t]*+(?!%|nan|inf)[^\n]", data):
+            line = data.count(b"\n", 0, odd.start()) + 1
+            raise ValueError(f"line {line} holds something other than plain numbers")
         stored = scipy.io.mmread(io.BytesIO(data), spmatrix=False)
     except InputError:
         raise

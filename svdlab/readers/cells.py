@@ -39,7 +39,7 @@ class Cells:
 
     @property
     def width(self) -> int:
-        return self.values.shape[1]
+        return int(self.values.shape[1])
 
     def texts(self, row: int) -> list[str]:
         return (self.grid.cells(row) + [""] * self.width)[: self.width]

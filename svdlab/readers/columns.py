@@ -55,11 +55,12 @@ def assign_roles(cells: Cells, layout: Layout, overrides: Overrides, report: Rep
         first = int(np.argmax(present))
         may_be_key = not is_text[first] and first not in chosen
         keys = [first] if may_be_key and _is_key(cells, layout, first, is_data, report) else []
-        labels = _label_columns(texts, keys, first, given[first] == patterns.CORNER)
+        labels = _label_columns(texts, keys, first)
     texts |= {column: text_of(column) for column in {*keys, *labels} if column not in texts}
 
     used = chosen or [int(column) for column in np.flatnonzero(is_data) if column not in keys]
     if not chosen:
+        used = [c for c in used if c == used[0] or not _is_serial(cells, layout, c, report)]
         for column in set(texts).difference(keys, labels[:1] if labels[:1] == [0] else []):
             _doubt_text(names[column], texts[column], int(numbers[column]), report)
     if not numbers[used].any():
@@ -115,12 +116,24 @@ def _is_key(cells: Cells, layout: Layout, column: int, numeric: Mask, report: Re
     return bool(verdict)
 
 
-def _label_columns(
-    texts: dict[int, list[str]], keys: list[int], first: int, ours: bool
-) -> list[int]:
+def _is_serial(cells: Cells, layout: Layout, column: int, report: Report) -> bool:
+    """Whether a later column that is named like an id merely counts the rows."""
+    name = layout.names[column] if layout.names else "no name"
+    if name and not patterns.ID_NAME.fullmatch(name):
+        return False
+    values = cells.values[layout.body, column]
+    if not patterns.is_whole(values) or len(np.unique(values)) < max(len(values), 3):
+        return False
+    verdict = patterns.is_counter(values)
+    report.doubts.append(
+        f"Column {quoted(name or column + 1)} looks like an id, and was "
+        f"{'left out' if verdict else 'read as data'}. If that is wrong, choose the columns."
+    )
+    return verdict
+
+
+def _label_columns(texts: dict[int, list[str]], keys: list[int], first: int) -> list[int]:
     """The text column that tells rows apart, or the leading ones that do so together."""
-    if ours:
-        return [first]
     leading: list[int] = []
     while (column := first + len(keys) + len(leading)) in texts:
         leading.append(column)

@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from statistics import fmean
 from typing import Any
 
 import numpy as np
@@ -113,9 +114,7 @@ def _from_column(grid: Grid, wanted: str | None, options: Overrides, report: Rep
                 f"first row has {len(first)}. Put quotes round texts that hold the separator, or "
                 "choose a document per line."
             )
-    lengths = [
-        np.mean([len(x) for x in grid.column(c, spread(rows, 200))]) for c in range(len(first))
-    ]
+    lengths = [fmean(map(len, grid.column(c, spread(rows, 200)))) for c in range(len(first))]
     longest = int(np.argmax(lengths))
     is_name = len(first[longest].split()) <= 3 and 2 * len(first[longest]) < max(
         lengths[longest], 12

@@ -37,10 +37,9 @@ def check_workbook(data: bytes) -> None:
     for name in archive.namelist():
         # A sheet may be stored under any name, so every part that is XML is looked at.
         with archive.open(name) as part:
-            if (
-                part.peek(1)[:8].lstrip(b"\xef\xbb\xbf \r\n").startswith(b"<")
-                and ".vml" not in name
-            ):  # type: ignore[attr-defined]
+            is_xml = part.read(64).lstrip(b"\xef\xbb\xbf \t\r\n").startswith(b"<")
+            if is_xml and not name.endswith(".vml"):  # comment boxes, often not well-formed
+                part.seek(0)
                 parser = expat.ParserCreate()
                 parser.StartElementHandler = extent.visit
                 parser.ParseFile(part)

@@ -70,8 +70,8 @@ def split_lines(
     limits.CELLS.check(_fewest_cells(unmarked[-1]), "The last line alone has")
     sample = spread(unmarked, 40 if len(unmarked[-1]) < 100_000 else 4)
     separator = overrides.separator or choose_separator([line[:1_000_000] for line in sample])
-    name = next((name for name, mark in SEPARATORS.items() if mark == separator), quoted(separator))
-    report.notes.append(f"Separator: {name}.")
+    names = {JOINER: "none", **{mark: name for name, mark in SEPARATORS.items()}}
+    report.notes.append(f"Separator: {names.get(separator) or quoted(separator)}.")
 
     joiner = separator
     if separator in (" ", "::") or not separator.isascii() or any('"' in line for line in text):

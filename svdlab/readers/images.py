@@ -5,7 +5,7 @@ import warnings
 from dataclasses import dataclass, field
 
 import numpy as np
-from PIL import Image, ImageOps
+from PIL import Image, ImageOps, UnidentifiedImageError
 
 from svdcore import InputError
 from svdcore.pictures import Pixels
@@ -37,7 +37,7 @@ def read_image(data: bytes) -> Picture:
         raise InputError(
             f"The picture is far past the limit of {limits.PIXELS}. Scale it down."
         ) from None
-    except Image.UnidentifiedImageError:
+    except UnidentifiedImageError:
         raise InputError(
             "This is not a PNG, JPEG or WebP picture. Save it as one of those."
         ) from None

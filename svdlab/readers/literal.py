@@ -25,9 +25,13 @@ def read_literal(lines: list[str]) -> Matrix | None:
         if not (bracket and _CLOSING.fullmatch(after) and first and parse_cell(first)[1] != WORD):
             return None
         rows = inside.split("]") if "]" in inside else re.split(r"[;\n]", inside)
-    elif len(lines) == 1 and len(lines[0]) < 10_000 and ";" in lines[0]:
-        rows = lines[0].split(";")
-        if len(cells := re.split(r",?\s+", rows[0].strip())) < 2 or not all(map(is_number, cells)):
+    elif ";" in lines[0] and (len(lines) == 1 or lines[0].index(";") + 1 == len(lines[0].rstrip())):
+        rows = ";".join(lines).split(";")
+        if (
+            len(cells := re.split(r",?\s+", rows[0].strip())) < 2
+            or not all(map(is_number, cells))
+            or is_number(rows[0])
+        ):
             return None
     else:
         return None

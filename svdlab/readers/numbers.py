@@ -12,52 +12,11 @@ from svdlab.wording import quoted
 BLANK, MISSING, WORD, NUMBER, PERCENT, FRACTION, OTHER_MARK = range(7)
 
 MISSING_MARKS = frozenset(
-    [
-        "na",
-        "n/a",
-        "n.a.",
-        "n.a",
-        "nan",
-        "-nan",
-        "null",
-        "none",
-        "nil",
-        "<na>",
-        "nd",
-        "n.d.",
-        "missing",
-        "\\n",
-        "?",
-        "??",
-        "-",
-        "--",
-        "---",
-        ".",
-        "..",
-        "...",
-        ":",
-        "…",
-        "‥",
-        "・",
-        "―",
-        "ー",
-        "─",
-        "*",
-        "**",
-        "***",
-        "#n/a",
-        "#na",
-        "#div/0!",
-        "#value!",
-        "#ref!",
-        "#num!",
-        "#null!",
-        "#name?",
-        "欠損",
-        "欠測",
-        "不明",
-        "不詳",
-    ]
+    r"""
+    na n/a n.a. n.a nan -nan null none nil <na> nd n.d. missing \n ? ?? - -- --- . .. ... : * **
+    *** #n/a #na #div/0! #value! #ref! #num! #null! #name?
+    … ‥ ・ ― ー ─ 欠損 欠測 不明 不詳
+    """.split()
 )
 _PLAIN_CHARACTERS = {code: code - 0xFEE0 for code in range(0xFF01, 0xFF5F)} | {
     **dict.fromkeys(map(ord, "−–—‐‑‒△▲"), ord("-")),  # Japanese tables write negatives with △

@@ -11,7 +11,8 @@ CORNER = "row label"
 
 ID_NAME = re.compile(
     r"(?i)(#|no\.?|nr\.?|n°|id|idx|index|row|rownames?|obs|case|sample|subject|name|label|code|"
-    r"serial|year|date|.*[ _.]id|.*[ _](code|no\.?)|(?-i:.*[a-z]I[dD])|.*(番号|コード)|年度?|西暦|連番|名前)"
+    r"serial|year|date|.*[ _.]id|.*[ _](code|no\.?)|(?-i:.*[a-z]I[dD])|.*(番号|コード)|年度?|"
+    r"西暦|連番|名前)"
 )
 TOTAL = re.compile(
     r"(?i)((grand )?totals?|sum(me)?|gesamt|average|mean|合 ?計|総 ?計|総 ?数|計|平均|全 ?国):?"
@@ -20,7 +21,7 @@ FOOTNOTE = re.compile(r"(?i)[*†‡※©(（\[]|注|出典|出所|資料|(sourc
 
 
 def is_blank_corner(name: str) -> bool:
-    return name in ("", "Unnamed: 0", CORNER)
+    return name in ("", "Unnamed: 0")
 
 
 def is_counter(values: Floats) -> bool:

@@ -105,7 +105,8 @@ def _read_list(
         )
         if too_long or grid.counts[row] <= max(columns):
             raise InputError(
-                f"{grid.place(row).capitalize()} has {counted(grid.counts[row], 'cell')}, but other "
+                f"{grid.place(row).capitalize()} has {counted(grid.counts[row], 'cell')}, but "
+                f"other "
                 f"rows have {width}. Correct that line, or choose the separator."
             )
     roles = ", ".join(

@@ -40,7 +40,7 @@ def find_layout(cells: Cells, overrides: Overrides, report: Report) -> Layout:
     report.notes.append(f"Header: {places or 'none'}.")
 
     if overrides.skip_footer is None:
-        bottom = table.find_bottom(top, names)
+        bottom = table.find_bottom(top)
     else:
         bottom = len(cells.values) - overrides.skip_footer
     if bottom <= top:
@@ -100,8 +100,9 @@ class _Table:
                 return upper, above + 1
             if self.numbers[above] and not self._has_years(above):
                 doubts.append(self._header_doubt(above, True, "mixes words and numbers"))
-            # pandas writes the name of the index on a row of its own below several headers.
-            return header, above + 1 + (len(header) > 1 and above + 1 < start)
+            # Below the header may stand a row of dashes for units, or pandas' index name.
+            is_unnamed = WORD in self.cells.kinds[start] and WORD not in self.cells.kinds[above + 1]
+            return header, above + 1 + (above + 1 < start and (len(header) > 1 or is_unnamed))
         if above >= 0 and not quiet:
             self._check_title(above, start)
         marked = [row for row in range(above + 1, start) if MISSING in self.cells.kinds[row]]
@@ -109,7 +110,11 @@ class _Table:
 
     def _first_data_row(self) -> int:
         """Rows of numbers above the header are passed over if they look like annotations."""
-        rows = np.flatnonzero(self.fits & (self.numbers > self.words))
+        # Half words makes a header, unless a row of nothing but words stands above.
+        below_words = np.append(False, ((self.words > 1) & (self.numbers == 0))[:-1])
+        rows = np.flatnonzero(
+            self.fits & (self.numbers + below_words > self.words) & (self.numbers > 0)
+        )
         rows = rows if len(rows) else np.flatnonzero(self.fits & (self.numbers > 0))
         if not len(rows):
             raise self._ragged(int(np.argmax(self.numbers)))
@@ -191,9 +196,7 @@ class _Table:
         labelled = not self.numeric[0] or patterns.is_counter(self.cells.values[row + 1 :, 0])
         counts_up = patterns.is_counter(own) or (len(own) == 1 and own[0] == 0)
         ordered = len(own) > 1 and patterns.is_monotonic(own)
-        if corner == patterns.CORNER or (
-            patterns.is_blank_corner(corner) and (not self.numeric[0] or (labelled and counts_up))
-        ):
+        if patterns.is_blank_corner(corner) and (not self.numeric[0] or (labelled and counts_up)):
             return True
         if kinds[0] == WORD and patterns.ID_NAME.fullmatch(corner):
             return True
@@ -267,7 +270,7 @@ class _Table:
         labelled = not self.numeric[0] or self.grid.quotes_first_column or not self.fits[row]
         return bool(labelled) and self.grid.filled_width(row) == self.used_width - 1
 
-    def find_bottom(self, top: int, names: list[str]) -> int:
+    def find_bottom(self, top: int) -> int:
         bottom = len(self.fits)
         # Everything after a blank line is a note, if no row of it is complete.
         for row in range(bottom - 1, top, -1):
@@ -277,8 +280,6 @@ class _Table:
                 bottom = row
         while bottom - 1 > top and self._is_footnote(bottom - 1):
             bottom -= 1
-        if names and names[0] == patterns.CORNER:
-            return len(self.fits)
         while bottom - 2 > top and (label := self._total_label(bottom - 1)):
             bottom -= 1
             self.report.doubts.append(
@@ -290,9 +291,9 @@ class _Table:
     def _is_footnote(self, row: int) -> bool:
         if self.cells.kinds[row, 0] != WORD or self.numbers[row] == self.numeric.sum():
             return False
-        if not self.numbers[row] and MISSING not in self.cells.kinds[row]:
-            if self.numeric[0] or not self.fits[row]:
-                return True
+        is_bare = not self.numbers[row] and MISSING not in self.cells.kinds[row]
+        if is_bare and (self.numeric[0] or not self.fits[row]):
+            return True
         first_cell = self.grid.cells(row)[0] if self.fits[row] else " ".join(self.grid.cells(row))
         is_sparse = not self.fits[row] or not self.numbers[row]
         return is_sparse and bool(patterns.FOOTNOTE.match(first_cell))
@@ -313,7 +314,8 @@ class _Table:
                 raise self._ragged(row)
         if skipped:
             self.report.doubts.append(
-                f"Skipped headings inside the table: {listed(map(self.grid.place, sorted(skipped)))}"
+                f"Skipped headings inside the table: "
+                f"{listed(map(self.grid.place, sorted(skipped)))}"
                 ". If they start separate tables, keep one table to a file."
             )
         return [row for row in range(top, bottom) if row not in skipped]

@@ -39,11 +39,14 @@ def _long_cells(line: str, separator: str) -> list[str]:
 
 
 def choose_separator(sample: list[str]) -> str:
-    """The separator that gives even rows and leaves the most digits inside numbers."""
-    present = [mark for mark in _WEIGHTS if any(mark in line for line in sample)]
-    scores = {mark: _score(sample, mark) for mark in present}
-    best = max(scores, key=lambda mark: scores[mark], default=",")
-    return best if scores.get(best, (False, 0))[1] > 0 else "," if best != " " else " "
+    """The separator that gives even rows and leaves the most digits inside numbers.
+
+    JOINER, which splits nothing, if the text is one column.
+    """
+    text = "".join(sample).replace("\u3000", " ")
+    scores = {mark: _score(sample, mark) for mark in _WEIGHTS if mark in text}
+    splitting = [mark for mark, (_, score) in scores.items() if score > 0]
+    return max(splitting, key=scores.__getitem__, default=JOINER)
 
 
 def _score(sample: list[str], separator: str) -> tuple[bool, float]:

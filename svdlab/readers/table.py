@@ -1,6 +1,8 @@
 """The pipeline from a grid to a Matrix: cells, rows, columns, then a last look at the values."""
 
 import re
+from dataclasses import replace
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -20,6 +22,8 @@ from svdlab.wording import counted, listed, quoted
 
 
 def read_table(grid: Grid, overrides: Overrides, report: Report, sheets: list[str]) -> Matrix:
+    if grid.rows[0].startswith(patterns.CORNER + grid.joiner):
+        overrides = _as_exported(overrides, grid)
     cells = parse_cells(grid, overrides.decimal, report)
     layout = find_layout(cells, overrides, report)
     roles = assign_roles(cells, layout, overrides, report)
@@ -36,8 +40,7 @@ def read_table(grid: Grid, overrides: Overrides, report: Report, sheets: list[st
     col_labels = (
         [roles.names[c] for c in roles.numbers] if layout.names else numbered(values.shape[1])
     )
-    if layout.names[:1] != [patterns.CORNER]:
-        _doubt_totals(values, row_labels, col_labels, report)
+    _doubt_totals(values, row_labels, col_labels, report)
     names = distinct(roles.names)
     groups = {
         names[column] if layout.names else f"column {column + 1}": texts
@@ -47,6 +50,13 @@ def read_table(grid: Grid, overrides: Overrides, report: Report, sheets: list[st
     }
     reading = Reading(sheets, names, roles.numbers)
     return Matrix(values, row_labels, col_labels, report.notes, report.doubts, groups, reading)
+
+
+def _as_exported(overrides: Overrides, grid: Grid) -> Overrides:
+    """Our own files have one header row and one label column, whatever the labels look like."""
+    known: dict[str, Any] = {"skip_rows": 0, "skip_footer": 0, "header_rows": 1, "label_columns": 1}
+    known["decimal"] = "." if grid.separator == "," else None
+    return replace(overrides, **{n: x for n, x in known.items() if getattr(overrides, n) is None})
 
 
 def _block(array: NDArray[np.generic], rows: list[int], columns: list[int]) -> np.ndarray:

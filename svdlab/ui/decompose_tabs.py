@@ -109,7 +109,8 @@ def worst_fit(loaded: Loaded, k: int) -> None:
     with right:
         say(
             f"The worst cell is row {quoted(table.row_labels[i])}, column "
-            f"{quoted(table.col_labels[j])}: {number(table.values[i, j])}, missed by {number(abs(gap))}."
+            f"{quoted(table.col_labels[j])}: {number(table.values[i, j])}, missed by "
+            f"{number(abs(gap))}."
         )
         records(
             {
@@ -181,6 +182,7 @@ def accuracy(loaded: Loaded) -> None:
     aside(
         f"{loaded.analysis.facts_sentence()} Accuracy check "
         f"{'passed' if max(ratios) < PASS_MARK else 'FAILED'}: the errors in {first}, UᵀU = I and "
-        f"VᵀV = I are {', '.join(number(ratio, 2, 0.001) for ratio in ratios)} in units of rounding "
+        f"VᵀV = I are {', '.join(number(ratio, 2, 0.001) for ratio in ratios)} in units of "
+        f"rounding "
         f"(LAPACK's test ratios; under {PASS_MARK} passes)."
     )

@@ -21,14 +21,16 @@ def _formulas(*formulas: str) -> None:
 def _eigenpairs(pairs: Eigenpairs | None, product: str, letter: str, side: int) -> None:
     if pairs is None:
         say(
-            f"This product would be {side:,}×{side:,}, so it is not formed. Its non-zero λ are those of the smaller one, and step 4 gives its eigenvectors."
+            f"This product would be {side:,}×{side:,}, so it is not formed. Its non-zero λ are "
+            f"those of the smaller one, and step 4 gives its eigenvectors."
         )
         return
     _formulas(f"{product}={tex.matrix(pairs.gram)}", rf"\lambda={tex.sequence(pairs.values)}")
     _formulas(
         *(
-            rf"\lambda_{i + 1}={tex.scalar(pairs.values[i], digits=6)},\ {letter}_{i + 1}={tex.matrix(pairs.vectors[:, i])}"
-            for i in range(min(max(np.count_nonzero(pairs.values), 1), 3))
+            rf"\lambda_{i + 1}={tex.scalar(pairs.values[i], digits=6)},\ "
+            rf"{letter}_{i + 1}={tex.matrix(pairs.vectors[:, i])}"
+            for i in range(min(max(int(np.count_nonzero(pairs.values)), 1), 3))
         )
     )
 
@@ -41,7 +43,8 @@ def products(route: EigenRoute) -> None:
         aside(f"Squaring would overflow or vanish, so steps 1 and 2 use A / {number(route.unit)}.")
     st.subheader("1 · The eigenvectors of AᵀA are the vᵢ", anchor=False)
     st.markdown(
-        r"$A^\top A$ is symmetric, so it has perpendicular eigenvectors: $(A^\top A)\,v_i=\lambda_i v_i$."
+        r"$A^\top A$ is symmetric, so it has perpendicular eigenvectors: $(A^\top "
+        r"A)\,v_i=\lambda_i v_i$."
     )
     _eigenpairs(route.right, r"A^\top A", "v", n)
     st.subheader("2 · The eigenvectors of AAᵀ are the uᵢ", anchor=False)
@@ -67,13 +70,18 @@ def pairing(route: EigenRoute, noise: float) -> None:
     if route.unpaired_error is not None:
         lucky = route.unpaired_error <= max(10 * route.error, noise)
         say(
-            "Here the separate ones happen to fit, but one flipped sign would spoil that."
+            "Here the separate ones happen to fit, but −u₁, just as good an eigenvector, would "
+            f"miss A by 2σ₁ = {number(2 * float(result.s[0]))}."
             if lucky
-            else f"Here the separate ones miss A by {number(route.unpaired_error)}; paired, by {number(route.error, 2, noise)}."
+            else (
+                f"Here the separate ones miss A by {number(route.unpaired_error)}; paired, by "
+                f"{number(route.error, 2, noise)}."
+            )
         )
     say(
         f"That gives {rank} of each. A basis of the null space of Aᵀ adds {m - rank:,} to make U "
-        f"{m:,}×{m:,}, and one of A adds {n - rank:,} to make V {n:,}×{n:,}. They only meet zeros in Σ."
+        f"{m:,}×{m:,}, and one of A adds {n - rank:,} to make V {n:,}×{n:,}. They only meet "
+        f"zeros in Σ."
     )
     _formulas(f"U={tex.matrix(result.U)}", rf"V^\top={tex.matrix(result.Vt)}")
     if max(m, n) > FULL_SIDE:

@@ -7,6 +7,7 @@ from typing import Any
 import pandas as pd
 import plotly.graph_objects as go
 import streamlit as st
+from numpy.typing import NDArray
 
 from svdcore.arrays import Floats
 from svdlab.matrix import distinct
@@ -49,9 +50,9 @@ def chart(figure: go.Figure, key: str, meaning: str = "") -> None:
         say(meaning)
 
 
-def records(columns: Mapping[str, Sequence[Any] | Floats]) -> None:
+def records(columns: Mapping[str, Sequence[Any] | NDArray[Any]]) -> None:
     frame = pd.DataFrame(dict(columns))
-    st.dataframe(frame, hide_index=True, column_config=_formats(frame))
+    st.dataframe(frame, hide_index=True, placeholder="–", column_config=_formats(frame))
 
 
 def labelled_table(
@@ -59,7 +60,9 @@ def labelled_table(
 ) -> None:
     """The first `most` rows and 30 columns."""
     frame = pd.DataFrame(values[:most, :30], list(rows[:most]), distinct(columns[:30]))
-    st.dataframe(frame, column_config=_formats(frame), height=min(38 + 33 * len(frame), 370))
+    st.dataframe(
+        frame, placeholder="–", column_config=_formats(frame), height=min(35 + 33 * len(frame), 370)
+    )
     if frame.shape != values.shape:
         aside(f"The first {len(frame)}×{frame.shape[1]} of {len(values):,}×{values.shape[1]:,}.")
 
@@ -67,7 +70,7 @@ def labelled_table(
 def _formats(frame: pd.DataFrame) -> dict[str, Any]:
     floats = frame.select_dtypes("float")
     return {
-        name: st.column_config.NumberColumn(
+        str(name): st.column_config.NumberColumn(
             format="%.0f"
             if floats[name].abs().min() >= 1e4 and floats[name].abs().max() < 1e9
             else "%.5g"

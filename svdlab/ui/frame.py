@@ -39,6 +39,16 @@ _ICON = (
     '<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 16 16"><path fill="#3b86d8" '
     'd="M1 1h4v14H1zM6 7h4v8H6z"/><path fill="#e8772a" d="M11 12h4v3h-4z"/></svg>'
 )
+# A result must fit the first screen, the rank control stays in reach while scrolling,
+# and captions and cell numbers need more contrast.
+_STYLE = """<style>
+[data-testid="stMainBlockContainer"] { padding-top: 3rem; padding-bottom: 3rem; }
+[data-testid="stHeader"] { height: 3rem; min-height: 3rem; }
+[data-testid="stElementContainer"]:has(.svd-rank) { position: sticky; top: 3rem; z-index: 1002; }
+[data-testid="stSidebarHeader"] { margin-bottom: -1.2rem; }
+[data-testid="stCaptionContainer"] { opacity: 0.78; }
+.js-plotly-plot :is(.textpoint text, .annotation-text) { fill: currentColor !important; }
+</style>"""
 
 
 @dataclass(frozen=True)
@@ -67,9 +77,10 @@ class Page:
 @contextmanager
 def page(title: str) -> Iterator[Page]:
     st.set_page_config(f"{title} · SVD Lab", _ICON, layout="wide")
+    st.html(_STYLE)
     with st.sidebar:
         st.subheader("SVD Lab", anchor=False)
-        with st.container(horizontal=True, gap="xxsmall"):
+        with st.container(gap="xxsmall"):
             for name, entry in PAGES.items():
                 st.page_link(entry.script, label=name, icon=f":material/{entry.icon}:")
     head = st.container()

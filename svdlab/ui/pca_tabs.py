@@ -53,12 +53,19 @@ def scores(here: Page, loaded: Loaded, reduction: Reduction) -> None:
     figure = scatter(
         [Cloud("rows", points, table.row_labels, groups, named=plot == "2d")], titles, 440
     )
-    meaning = f"Each point is a row; these components hold {percent(min(round(reduction.model.explained[list(set(axes))].sum(), 12), 1))} of the variance."
+    meaning = (
+        f"Each point is a row; these components hold "
+        f"{percent(min(round(reduction.model.explained[list(set(axes))].sum(), 12), 1))} of "
+        f"the variance."
+    )
     if plot == "biplot" and count > 1:
         add_arrows(
             figure, reduction.model.loadings[:, axes], table.col_labels, np.abs(points).max(axis=0)
         )
-        meaning += " Arrows are the strongest loadings, all stretched alike: a variable grows along its arrow."
+        meaning += (
+            " Arrows are the strongest loadings, all stretched alike: a variable grows along its "
+            "arrow."
+        )
     chart(figure, "scores", meaning + sampling_note(len(points)))
 
 
@@ -144,9 +151,11 @@ def unusual_rows(loaded: Loaded, reduction: Reduction, k: int) -> None:
             }
         )
     say(
-        f"{counted(int((excess > 1 + 1e-9).sum()), 'row')} beyond the dotted 99% limits; the most unusual is "
+        f"{counted(int((excess > 1 + 1e-9).sum()), 'row')} beyond the dotted 99% limits; the "
+        f"most unusual is "
         f"{quoted(table.row_labels[worst[0]])}. A high T² is extreme along the first "
-        f"{counted(k, 'component')}; a high residual does not follow them.{sampling_note(len(points))}"
+        f"{counted(k, 'component')}; a high residual does not follow "
+        f"them.{sampling_note(len(points))}"
     )
 
 

@@ -43,6 +43,7 @@ def extra_file(here: Page, name: str, label: str) -> Upload | None:
     """A second file that goes with the loaded data, and is dropped with it."""
     extras = here.workspace.extras
     uploader(here, label, lambda files: extras.update({name: files[0]}))
-    if name in extras:
-        st.button("Remove this file", key=f"remove.{name}", on_click=extras.pop, args=(name, None))
+    if name in extras and st.button("Remove this file", key=f"remove.{name}"):
+        del extras[name]
+        st.rerun()
     return extras.get(name)

@@ -65,10 +65,10 @@ class Heatmap {
     placeLabels(this.rowAxis, rowLabels, height / 15, "top");
     const width = this.plot.clientWidth;
     const longest = Math.max(...columnLabels.map((label) => textWidth(firstOf(label))));
-    const slanted = longest > 34 && longest + 4 > width / this.columns;
+    const slanted = longest > (this.columns > 14 ? 34 : 20) && longest + 4 > width / this.columns;
     this.columnAxis.classList.toggle("svd-slanted", slanted);
     this.columnAxis.style.height = slanted ? `${14 + 0.6 * Math.min(longest, 75)}px` : "";
-    placeLabels(this.columnAxis, columnLabels, width / (slanted ? 24 : longest + 10), "left");
+    placeLabels(this.columnAxis, columnLabels, width / (slanted ? 20 : longest + 4), "left");
     const room = height / this.rows >= 13 ? width / this.columns : 0;
     this.digits = room >= 48 ? 4 : room >= 34 ? 3 : room >= 24 ? 2 : 0;
   }

@@ -1,0 +1,110 @@
+"""A real server and a real Chromium, on loopback, for benchmarks and browser tests."""
+
+import os
+import shutil
+import socket
+import subprocess
+import sys
+import tempfile
+import time
+import urllib.request
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass
+from pathlib import Path
+
+from playwright.sync_api import Browser, Page, sync_playwright
+
+ROOT = Path(__file__).parents[1]
+STREAMLIT = (sys.executable, "-m", "streamlit", "run")
+SLIDER = 'input[aria-label="Rank k"]'
+
+
+@dataclass(frozen=True)
+class Server:
+    port: int
+    pid: int
+    log: Path
+
+    @property
+    def url(self) -> str:
+        return f"http://127.0.0.1:{self.port}"
+
+
+def free_port() -> int:
+    with socket.socket() as probe:
+        probe.bind(("127.0.0.1", 0))
+        return int(probe.getsockname()[1])
+
+
+def wait_for(url: str) -> None:
+    direct = urllib.request.build_opener(urllib.request.ProxyHandler({}))
+    for _ in range(600):
+        with suppress(OSError), direct.open(url, timeout=5):
+            return
+        time.sleep(0.1)
+    raise TimeoutError(f"{url} did not answer")
+
+
+@contextmanager
+def serve(
+    command: Sequence[str] = (*STREAMLIT, str(ROOT / "app.py")),
+    base: str = "",
+    env: Mapping[str, str] | None = None,
+) -> Iterator[Server]:
+    """Runs from an empty folder, so that nothing depends on the working directory."""
+    port = free_port()
+    flags = [f"--server.port={port}", "--server.address=127.0.0.1", "--server.headless=true"]
+    with tempfile.TemporaryDirectory() as folder, open(Path(folder, "log"), "wb") as log:
+        process = subprocess.Popen(
+            [*command, *flags, f"--server.baseUrlPath={base}"],
+            cwd=folder,
+            env={**os.environ, **(env or {})},
+            stdout=log,
+            stderr=log,
+        )
+        try:
+            server = Server(port, process.pid, Path(log.name))
+            wait_for(f"{server.url}{base}/_stcore/health")
+            yield server
+        finally:
+            process.kill()
+            process.wait()
+
+
+def find_chromium() -> str | None:
+    names = ("chromium", "chromium-browser", "google-chrome", "chrome")
+    return os.environ.get("SVDLAB_CHROMIUM") or next(filter(None, map(shutil.which, names)), None)
+
+
+@contextmanager
+def chromium() -> Iterator[Browser]:
+    with sync_playwright() as playwright:
+        browser = playwright.chromium.launch(executable_path=find_chromium())
+        yield browser
+        browser.close()
+
+
+def settle(page: Page) -> None:
+    """Wait until the script has been at rest for longer than the slider's delay."""
+    page.evaluate("window.restingSince = Date.now()")
+    page.wait_for_function(
+        """() => {
+            if (!document.querySelector('[data-test-script-state="notRunning"]'))
+                window.restingSince = Date.now();
+            return Date.now() - window.restingSince > 600;
+        }""",
+        timeout=300_000,
+    )
+
+
+def visit(page: Page, url: str) -> None:
+    page.goto(url)
+    page.wait_for_selector("[data-rank]", state="attached", timeout=120_000)
+    settle(page)
+
+
+def upload(page: Page, name: str, data: bytes, which: int = 0) -> None:
+    page.locator("input[type=file]").nth(which).set_input_files(
+        {"name": name, "mimeType": "application/octet-stream", "buffer": data}
+    )

@@ -1,0 +1,65 @@
+"""What a user does in the browser."""
+
+import numpy as np
+from playwright.sync_api import expect
+
+from benchmarks.driver import SLIDER, settle, upload
+
+
+def load(page, name, data):
+    upload(page, name, data)
+    expect(page.get_by_test_id("stMain")).to_contain_text(name)
+    settle(page)
+
+
+def set_rank(page, k):
+    page.locator(SLIDER).fill(str(k))
+    page.wait_for_selector(f'[data-rank="{k}"]')
+    settle(page)
+
+
+def open_tab(page, name):
+    page.get_by_role("tab", name=name).click()
+    settle(page)
+
+
+def go_to(page, title):
+    page.get_by_test_id("stSidebar").get_by_role("link", name=title).click()
+    expect(page.get_by_role("heading", name=title, level=1)).to_be_visible()
+    settle(page)
+
+
+def download(page, label):
+    with page.expect_download() as started:
+        page.get_by_role("button", name=label).first.click()
+    return started.value.path().read_bytes()
+
+
+def canvas_pixels(page, panel):
+    """height × width × RGBA of one panel of the live view."""
+    height, width, data = (
+        page.locator(".svd-live canvas")
+        .nth(panel)
+        .evaluate(
+            "c => [c.height, c.width, [...c.getContext('2d').getImageData(0, 0, c.width, "
+            "c.height).data]]"
+        )
+    )
+    return np.reshape(data, (height, width, 4))
+
+
+def drawn_shades(page, panel):
+    """A heatmap's cells on its colour scale, from −1 to 1."""
+    pixels = canvas_pixels(page, panel)
+    return np.where(pixels[..., 0] > pixels[..., 2], 1, -1) * pixels[..., 3] / 255
+
+
+def drawn_numbers(page, panel):
+    return np.array(
+        page.locator(".svd-numbers").nth(panel).locator("span").all_inner_texts(), float
+    )
+
+
+def best_rank(A, k):
+    U, s, Vt = np.linalg.svd(A, full_matrices=False)
+    return U[:, :k] * s[:k] @ Vt[:k]

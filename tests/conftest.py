@@ -1,0 +1,29 @@
+import os
+from pathlib import Path
+
+import pytest
+from hypothesis import HealthCheck, settings
+
+settings.register_profile(
+    "seeded",
+    derandomize=True,
+    deadline=None,
+    database=None,
+    suppress_health_check=list(HealthCheck),
+    max_examples=int(os.environ.get("SVDLAB_FUZZ_EXAMPLES", 100)),
+)
+settings.load_profile("seeded")
+
+
+@pytest.fixture
+def public_file():
+    """A data set that the project may not ship, if it is at hand."""
+
+    def find(name):
+        default = Path(__file__).parents[2] / "shared"
+        path = Path(os.environ.get("SVDLAB_PUBLIC_DATA", default)) / name
+        if not path.is_file():
+            pytest.skip(f"{name} is not in SVDLAB_PUBLIC_DATA")
+        return path
+
+    return find

@@ -1,0 +1,86 @@
+import numpy as np
+import pytest
+from numpy.testing import assert_allclose
+
+from svdcore import InputError, pca
+from svdcore.components import distance_limits, distances, row_quality, variable_quality
+from svdcore.parallel import parallel_analysis
+from svdlab import read_matrix
+from tests import published
+
+RNG = np.random.default_rng(0)
+X = RNG.standard_normal((3000, 5)) @ RNG.standard_normal((5, 5)) + 7
+
+
+def assert_up_to_sign(found, expected, atol):
+    assert_allclose(found * np.sign((found * expected).sum(axis=0)), expected, atol=atol)
+
+
+def test_prcomp_on_usarrests(public_file):
+    model = pca(read_matrix(public_file("files/usarrests_r_write_csv.csv")).values, scale=True)
+    assert_allclose(model.variances**0.5, published.USARRESTS_SDEV, atol=1e-7)
+    assert_up_to_sign(model.loadings, published.USARRESTS_ROTATION, 1e-7)
+    assert_up_to_sign(model.scores[:2], published.USARRESTS_ALABAMA_ALASKA, 1e-7)
+
+
+def test_factominer_on_the_decathlon(public_file):
+    table = read_matrix(public_file("files/decathlon_factominer.csv")).values[:, :10]
+    model = pca(table, scale=True)
+    assert_allclose(model.variances, published.DECATHLON_EIGENVALUES, atol=6e-4)
+    for found, expected in zip(
+        variable_quality(model, table), published.DECATHLON_VARIABLES, strict=True
+    ):
+        assert_up_to_sign(found[:, :3], expected, 6e-4)
+    rows = row_quality(model, table, 3)
+    rows = rows._replace(coordinates=rows.coordinates * (41 / 40) ** 0.5)
+    for found, expected in zip(rows, published.DECATHLON_ATHLETES, strict=True):
+        assert_up_to_sign(found[:5], expected, 6e-4)
+
+
+def test_prcomps_output_from_a_table_with_usarrests_correlations():
+    basis = np.linalg.qr(X[:50, :4] - X[:50, :4].mean(axis=0))[0] * 7
+    table = basis * published.USARRESTS_SDEV @ np.transpose(published.USARRESTS_ROTATION)
+    model = pca(table * [4, 83, 14, 9] + 100, scale=True)
+    assert_allclose(model.variances**0.5, published.USARRESTS_SDEV, atol=1e-6)
+    assert_up_to_sign(model.loadings, published.USARRESTS_ROTATION, 1e-6)
+
+
+@pytest.mark.parametrize(("scale", "moments"), [(False, np.cov), (True, np.corrcoef)])
+def test_variances_are_eigenvalues(scale, moments):
+    model = pca(X, scale=scale)
+    assert_allclose(model.variances, np.linalg.eigvalsh(moments(X.T))[::-1])
+    assert_allclose(model.transform(X[:3]), model.scores[:3], atol=1e-12)
+    assert_allclose(variable_quality(model, X).cos2.sum(axis=1), 1)
+
+
+def test_t2_is_the_mahalanobis_distance_and_the_limits_hold():
+    model, centred = pca(X), X - X.mean(axis=0)
+    assert_allclose(
+        distances(model, X, 5).t2, (centred @ np.linalg.inv(np.cov(X.T)) * centred).sum(axis=1)
+    )
+    found = distances(model, X, 2)
+    for values, limit in zip(found, distance_limits(found, 2), strict=True):
+        assert 0.004 < (values > limit).mean() < 0.02
+
+
+@pytest.mark.parametrize("rows", [25, 400])
+def test_horn_finds_planted_factors_and_none_in_noise(rows):
+    rng = np.random.default_rng(1)
+    noise = rng.standard_normal((rows, 30))
+    for table, k in (
+        (noise, 0),
+        (noise + 2 * np.repeat(rng.standard_normal((rows, 2)), 15, axis=1), 2),
+    ):
+        standard = (table - table.mean(axis=0)) / table.std(axis=0)
+        assert parallel_analysis(standard, pca(table, scale=True).explained).k == k
+
+
+def test_awkward_shapes():
+    assert_allclose(pca([[1], [2], [3]]).variances, [1])
+    assert_allclose(pca([[1, 0.1], [2, 0.1], [3, 0.1]], scale=True).variances, [1, 0])
+    assert_allclose(pca(X[:3]).variances[2], 0, atol=1e-20)
+    assert_allclose(pca(X * 1e300, scale=True).variances, pca(X, scale=True).variances)
+    with pytest.raises(InputError, match="at least 2 rows"):
+        pca([[1, 2]])
+    with pytest.raises(InputError, match="2 columns"):
+        pca(X).transform([[1, 2]])

@@ -1,0 +1,80 @@
+import numpy as np
+import pytest
+from numpy.testing import assert_allclose
+
+from svdcore import InputError, fit_ratings
+from svdcore.als import Side
+from svdcore.ratings import Ratings
+from svdcore.recommend import fold_in, item_factors, study, suggest
+
+RNG = np.random.default_rng(0)
+TRUTH = (
+    3 + 0.5 * RNG.standard_normal((200, 3)) @ RNG.standard_normal((3, 80)) + RNG.normal(0, 0.3, 80)
+)
+SEEN = RNG.random(TRUTH.shape) < 0.35
+USERS, ITEMS = np.nonzero(SEEN)
+VALUES = TRUTH[SEEN] + RNG.normal(0, 0.2, len(USERS))
+
+
+@pytest.fixture(scope="module")
+def model():
+    return fit_ratings(USERS, ITEMS, VALUES)
+
+
+def test_planted_tastes_are_recovered(model):
+    assert model.k == 3
+    assert np.sqrt(np.mean((model.predict(*np.nonzero(~SEEN)) - TRUTH[~SEEN]) ** 2)) < 0.17
+    assert_allclose(model.U.T @ model.U, np.eye(3), atol=1e-12)
+    assert_allclose(model.Vt @ model.Vt.T, np.eye(3), atol=1e-12)
+
+
+def test_a_half_step_is_ridge_regression():
+    others, few = RNG.standard_normal((80, 26)), USERS < 12
+    solved = Side(USERS[few], ITEMS[few], VALUES[few], 13).solve(others, 3.0, 5.0)
+    for user in range(13):
+        own = few & (user == USERS)
+        X = np.column_stack([others[ITEMS[own], :-1], np.ones(own.sum())])
+        y = VALUES[own] - others[ITEMS[own], -1]
+        assert_allclose(
+            solved[user], np.linalg.solve(X.T @ X + np.diag([3] * 25 + [5]), X.T @ y), atol=1e-10
+        )
+
+
+def test_unseen_users_and_items_get_the_biases_that_are_known(model):
+    expected = model.mean + np.array([model.item_bias[0], model.user_bias[0], 0])
+    assert_allclose(model.predict([999, 0, -1], [0, 999, 999]), expected)
+
+
+def test_a_newcomer_is_folded_in(model):
+    factors, bias = fold_in(model, np.arange(40), TRUTH[0, :40])
+    predicted = model.mean + bias + model.item_bias + item_factors(model) @ factors
+    assert np.abs(predicted - TRUTH[0])[40:].mean() < 0.15
+    found = suggest(model, np.arange(40), TRUTH[0, :40], 5)
+    assert min(one.item for one in found) >= 40
+    assert TRUTH[0, found[0].item] > TRUTH[0, 40:].max() - 0.3
+
+
+def test_zero_filling_does_worse_than_the_mean():
+    test = study(Ratings(USERS, ITEMS, VALUES, TRUTH.shape)).evaluation
+    assert test.by_k[3] < 0.3 < test.baseline < test.global_mean < test.zero_filled[1:].min()
+
+
+def test_memory_does_not_follow_users_times_items():
+    ids = np.arange(0, 60_000, 1000)
+    assert fit_ratings(ids, ids, np.full(60, 4.0), k=1).predict([0], [1000]) == pytest.approx(4)
+
+
+@pytest.mark.parametrize("count", [1, 2, 12])
+def test_very_few_ratings(count):
+    predicted = fit_ratings(USERS[:count], ITEMS[:count], VALUES[:count]).predict([0], [3])
+    assert VALUES[:count].min() <= predicted[0] <= VALUES[:count].max()
+
+
+@pytest.mark.parametrize(
+    "arguments",
+    [([], [], []), ([0], [0, 1], [1]), ([-1], [0], [1]), ([0.5], [0], [1]), (["a"], [0], [1]),
+     ([0], [0], [np.nan]), ([10**12], [0], [1]), ([0], [0], [1], 5)],
+)  # fmt: skip
+def test_bad_input(arguments):
+    with pytest.raises(InputError):
+        fit_ratings(*arguments)

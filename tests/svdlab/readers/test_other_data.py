@@ -1,0 +1,139 @@
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from PIL import Image
+
+from svdcore import InputError
+from svdlab.readers.documents import read_documents
+from svdlab.readers.images import read_image
+from svdlab.readers.ratings import read_item_names, read_ratings
+from tests.samples import picture, xlsx
+
+RATED = {("1", "007"): 4.5, ("1", "7"): 0, ("2", "007"): 3}
+
+
+def triples(rated):
+    return {(rated.users[u], rated.items[i]): r for u, i, r in zip(*rated.data[:3], strict=True)}
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "1::007::4.5::99\n1::7::0::99\n2::007::3::99",
+        "1 007 4.5\n1 7 0\n2 007 3",
+        "1;007;4,5\n1;7;0\n2;007;3",
+        "userId,movieId,rating,timestamp\n1,007,4.5,9\n1,7,0,9\n2,007,3,9",
+        "My export\n\nwhen\t評価\t商品\tユーザーID\n9\t4.5\t007\t1\n9\t0\t7\t1\n9\t3\t007\t2",
+        ",who,what,how\n0,1,007,4.5\n1,1,7,0\n2,2,007,3",
+        ",007,7\n1,4.5,0\n2,3,".replace(",", "row label,", 1),
+    ],
+)
+def test_ratings_layouts(text):
+    rated = read_ratings(text.encode())
+    assert triples(rated) == RATED
+    assert not rated.zero_is_unrated
+
+
+def test_a_table_without_blanks_takes_zero_for_unrated():
+    rated = read_ratings(b"name,x,y,z\nAnn,5,0,3\nBen,0,4,1")
+    assert rated.zero_is_unrated
+    assert triples(rated.without_zeros()) == {
+        ("Ann", "x"): 5,
+        ("Ann", "z"): 3,
+        ("Ben", "y"): 4,
+        ("Ben", "z"): 1,
+    }
+
+
+def test_repeats_and_strays_are_reported():
+    rated = read_ratings(b"user,item,rating\na,x,1\na,x,5\nb,x,good\nb,y,2")
+    assert triples(rated) == {("a", "x"): 5, ("b", "y"): 2}
+    assert "line 4" in rated.doubts[0]
+    assert "1 repeated pair" in rated.doubts[1]
+
+
+def test_an_unquoted_decimal_comma_is_refused():
+    with pytest.raises(InputError, match="Line 3"):
+        read_ratings(b"user,item,rating\na,x,1\na,y,3,5\nb,x,2")
+
+
+def test_item_names():
+    for data in (
+        b"007::Up, Up (2009)::Family|Comedy\n8::Heat (1995)::Crime",
+        b'id,title\n007,"Up, Up (2009)"',
+    ):
+        assert read_item_names(data, ["007", "7"]) == ["Up, Up (2009)", "7"]
+    with pytest.raises(InputError, match="No id"):
+        read_item_names(b"9,Up", ["007"])
+
+
+@pytest.mark.parametrize(
+    ("name", "data"),
+    [
+        ("notes.txt", b"#1 red, ripe fruit\r\n\r\nfast cars and roads"),
+        ("notes.csv", b'id,body,stars\na,"#1 red, ripe fruit",4\nb,fast cars and roads,5'),
+        ("notes.csv", b'text\n"#1 red, ripe fruit"\nfast cars and roads'),
+        ("notes.tsv", b"1\t#1 red, ripe fruit\n2\tfast cars and roads"),
+        ("notes.xlsx", xlsx(s=[["text"], ["#1 red, ripe fruit"], ["fast cars and roads"]])),
+    ],
+    ids=lambda value: value if isinstance(value, str) else "",
+)
+def test_document_layouts(name, data):
+    assert read_documents([(name, data)]).texts == ["#1 red, ripe fruit", "fast cars and roads"]
+
+
+def test_files_and_count_matrices():
+    files = read_documents([("a.txt", b"one\ntwo"), ("b.txt", "今日は晴れです。".encode("cp932"))])
+    assert (files.labels, files.texts) == (["a.txt", "b.txt"], ["one\ntwo", "今日は晴れです。"])
+    counts = read_documents([("m.csv", b",d1,d2\ncat,1,0\ndog,2,3")])
+    assert (counts.terms, counts.counts.tolist()) == (["cat", "dog"], [[1, 0], [2, 3]])
+    with pytest.raises(InputError, match="negative"):
+        read_documents([("m.csv", b",d1,d2\ncat,1,-1")])
+
+
+@given(
+    st.lists(
+        st.sampled_from([*'012,,\t\n\n "#', "::", "user", "item", "rating", "x"]), max_size=30
+    ).map("".join)
+)
+def test_any_text_gives_data_or_an_input_error(text):
+    readers = [
+        lambda data: read_ratings(data).users,
+        lambda data: read_ratings(data, layout="list").users,
+        lambda data: read_documents([("t.csv", data)]).texts,
+        lambda data: read_item_names(data, ["1"]),
+    ]
+    for read in readers:
+        try:
+            assert read(text.encode())
+        except InputError as error:
+            assert str(error)
+
+
+COLOURS = np.random.default_rng(0).integers(0, 256, (6, 8, 3), dtype=np.uint8)
+
+
+def test_picture_modes():
+    assert (read_image(picture(COLOURS, "WEBP", lossless=True)).pixels == COLOURS).all()
+    palette = Image.fromarray(COLOURS).quantize(8)
+    assert (read_image(picture(palette)).pixels == np.asarray(palette.convert("RGB"))).all()
+    deep = np.array([[0, 257 * 100, 65535]], dtype=np.uint16)
+    assert read_image(picture(deep)).pixels.tolist() == [[[0], [100], [255]]]
+    clear = np.array([[[9, 9, 9, 0], [200, 0, 0, 255]]], dtype=np.uint8)
+    assert read_image(picture(clear)).pixels.tolist() == [[[255, 255, 255], [200, 0, 0]]]
+
+
+def test_a_phone_photo_is_turned_and_scaled():
+    exif, photo = Image.Exif(), Image.new("RGB", (4000, 3000), "blue")
+    exif[0x0112] = 6  # the stored left edge is the top
+    photo.paste("red", (0, 0, 2000, 3000))
+    pixels = read_image(picture(photo, "JPEG", exif=exif)).pixels
+    assert pixels.shape == (640, 480, 3)
+    assert pixels[0, 0, 0] > 240 > 20 > pixels[-1, 0, 0]
+
+
+def test_bad_pictures():
+    for data, message in (b"text", "not a PNG"), (picture(COLOURS)[:-30], "damaged"):
+        with pytest.raises(InputError, match=message):
+            read_image(data)

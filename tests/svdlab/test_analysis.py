@@ -1,0 +1,101 @@
+import numpy as np
+import pytest
+from numpy.testing import assert_allclose, assert_array_equal
+
+from svdcore import InputError
+from svdlab import read_matrix
+from svdlab.analysis import analyse, default_components
+from svdlab.examples.matrices import EXAMPLES
+from svdlab.matrix import unlabelled
+from svdlab.preparation import prepare
+from svdlab.reduction import read_new_rows, reading_of, reduce
+
+RNG = np.random.default_rng(0)
+LOW_RANK = RNG.standard_normal((60, 3)) @ RNG.standard_normal((3, 20)) * np.geomspace(1, 1e3, 20)
+GAPS = RNG.random(LOW_RANK.shape) < 0.15
+NOISY = np.where(GAPS, np.nan, LOW_RANK + RNG.standard_normal(LOW_RANK.shape))
+
+
+def test_completion_recovers_a_low_rank_matrix():
+    table = prepare(unlabelled(np.where(GAPS, np.nan, LOW_RANK)))
+    assert np.linalg.norm(table.values - LOW_RANK) < 1e-4 * np.linalg.norm(LOW_RANK)
+    assert_array_equal(table.values[~GAPS], LOW_RANK[~GAPS])
+    assert_array_equal(table.filled, GAPS)
+
+
+def test_other_ways_with_missing_cells():
+    matrix = read_matrix(b",x,y,z\na,1,,4\nb,,,6\nc,5,,8")
+    assert prepare(matrix, missing="mean").values.tolist() == [[1, 4], [3, 6], [5, 8]]
+    assert prepare(matrix, missing="zero").values.tolist() == [[1, 0, 4], [0, 0, 6], [5, 0, 8]]
+    dropped = prepare(matrix, missing="drop")
+    assert (dropped.row_labels, dropped.col_labels) == (["a", "c"], ["x", "z"])
+    assert "no values: “y”" in dropped.notes[0]
+    with pytest.raises(InputError, match="none would be left"):
+        prepare(read_matrix(b"[1 NaN; NaN 2]"), missing="drop")
+
+
+@pytest.mark.parametrize(
+    "text",
+    [b"[1 NaN; NaN 2]", b"[1 NaN 3]", b"[0 0; 0 NaN; 0 0]", b"[1e300 2e300; NaN 1e300; 3e300 0]"],
+)
+def test_tiny_matrices_with_gaps_give_finite_results(text):
+    assert np.isfinite(analyse(prepare(read_matrix(text))).errors).all()
+
+
+@pytest.mark.parametrize("components", [None, 5])
+@pytest.mark.parametrize("prep", ["none", "center", "standardize"])
+def test_errors_are_in_original_units_over_observed_cells(prep, components):
+    analysis = analyse(prepare(unlabelled(NOISY)), prep, components)
+    A = analysis.table.values
+    means = A.mean(axis=0) * (prep != "none")
+    scales = A.std(axis=0, ddof=1) if prep == "standardize" else 1
+    U, s, Vt = np.linalg.svd((A - means) / scales, full_matrices=False)
+    for k in range(6):
+        residual = NOISY - (U[:, :k] * s[:k] @ Vt[:k] * scales + means)
+        assert analysis.errors[k] == pytest.approx(np.sqrt(np.nansum(residual**2)))
+        assert_allclose(analysis.fit.residual(k), residual, atol=1e-8)
+
+
+def test_pooling_does_not_hide_the_residual():
+    A = RNG.standard_normal((3000, 200))
+    A[2777, 5] = 40
+    fit = analyse(prepare(unlabelled(A))).fit
+    misfit, residual = fit.misfit(1, 100), fit.residual(1)
+    assert misfit.worst_cells[0][:2] == (2777, 5)
+    assert_allclose(
+        misfit.block_rms, np.sqrt((residual**2).reshape(100, 30, 100, 2).mean(axis=(1, 3)))
+    )
+
+
+def test_only_slow_shapes_start_with_the_leading_components():
+    assert [default_components(s) for s in [(100_000, 100), (2000, 1000), (5000, 3000)]] == [
+        100,
+        1000,
+        50,
+    ]
+
+
+@pytest.mark.parametrize(("name", "k"), [("blocks", 2), ("planted", 3), ("noise", 0)])
+def test_examples_show_what_they_promise(name, k):
+    assert analyse(prepare(EXAMPLES[name].load())).advice.k == k
+
+
+def test_a_component_is_read_with_its_negative_weights():
+    table = prepare(read_matrix(b"up,down,flat\n10,-9,3\n20,-21,3\n40,-38,3"))
+    analysis = analyse(table, "center")
+    assert reading_of(reduce(analysis).model, 0, table.col_labels).endswith(
+        "high “up”, and low “down”."
+    )
+    assert "Constant" in analysis.notes[0]
+
+
+def test_new_rows_are_matched_by_name():
+    means = np.array([10.0, 20.0])
+    rows = read_new_rows(b",y,extra,x\nnew,2,9,\nold,4,9,3", ["x", "y"], means)
+    assert rows.values.tolist() == [[10, 2], [3, 4]]
+    assert "“extra”" in rows.notes[0]
+    assert (
+        read_new_rows(b"year,y\n2001,5\n2002,6\n2003,7", ["year", "y"], means).values[0, 0] == 2001
+    )
+    with pytest.raises(InputError, match=r"lack these columns: “y”.*“Y”"):
+        read_new_rows(b"x,Y\n1,2", ["x", "y"], means)

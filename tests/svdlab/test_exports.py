@@ -1,0 +1,133 @@
+import io
+import json
+import runpy
+import zipfile
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from hypothesis.extra.numpy import arrays
+from numpy.testing import assert_allclose, assert_array_equal
+from PIL import Image
+
+from svdcore.pictures import break_even, factor_channels, psnr, rebuild
+from svdlab import read_matrix
+from svdlab.analysis import analyse
+from svdlab.cli import main
+from svdlab.examples import images
+from svdlab.exports.decomposition import decomposition_files
+from svdlab.exports.pictures import matching_jpeg, png
+from svdlab.exports.tables import matrix_csv, zipped
+from svdlab.preparation import prepare
+from tests.samples import labelled_csv
+
+LABELS = st.sampled_from(
+    [
+        "=1+1",
+        "-5",
+        "'=x",
+        "@a",
+        "北海道",
+        "a,b",
+        'say "hi"',
+        "1",
+        "2",
+        "2020",
+        "1.5",
+        "NA",
+        "Total",
+        "# x",
+        "a;b",
+        "id",
+        "a|b",
+        "x y z",
+    ]
+)
+VALUES = st.floats(allow_infinity=False, allow_nan=False) | st.sampled_from([np.nan, 1.234, 2020.0])
+
+
+@given(
+    st.lists(LABELS, min_size=1, max_size=4), st.lists(LABELS, min_size=1, max_size=4), st.data()
+)
+def test_exports_read_back_exactly(rows, columns, data):
+    values = data.draw(
+        arrays(float, (len(rows), len(columns)), elements=VALUES).filter(
+            lambda x: np.isfinite(x).any()
+        )
+    )
+    matrix = read_matrix(matrix_csv(values, rows, columns))
+    assert_array_equal(matrix.values, values)
+    assert (matrix.row_labels, matrix.col_labels) == (rows, columns)
+
+
+def test_excel_gets_a_bom_text_labels_and_plain_numbers():
+    data = matrix_csv(np.array([[-2.5]]), ["=1+1"], ["国語"])
+    assert data.decode() == '\ufeff"row label","国語"\r\n"\'=1+1",-2.5\r\n'
+
+
+@pytest.mark.parametrize("prep", ["none", "center", "standardize"])
+def test_the_script_reproduces_the_analysis(tmp_path, prep):
+    values = np.random.default_rng(0).standard_normal((9, 5))
+    values[2, 3], values[:, 1] = np.nan, 0.1
+    analysis = analyse(prepare(read_matrix(labelled_csv(values, columns=list("甲\"'=x")))), prep)
+    zipfile.ZipFile(io.BytesIO(zipped(decomposition_files(analysis, 2)))).extractall(tmp_path)
+    found = runpy.run_path(str(tmp_path / "reproduce.py"))
+    assert_allclose(found["s"], read_matrix(tmp_path / "S.csv").values[:, 0], atol=1e-12)
+    assert_allclose(found["U"][:, :4], read_matrix(tmp_path / "U.csv").values[:, :4], atol=1e-10)
+    assert_allclose(found["Ak"], read_matrix(tmp_path / "Ak.csv").values, atol=1e-12)
+    assert_array_equal(read_matrix(tmp_path / "A.csv").values, values)
+
+
+def test_command_line(tmp_path, capsys):
+    (path := tmp_path / "m.csv").write_text("note\n3;0\n0;4,0\n")
+    assert (
+        main(
+            [
+                "decompose",
+                str(path),
+                "-k",
+                "1",
+                "--json",
+                "--skip-rows",
+                "1",
+                "--out",
+                str(tmp_path / "out"),
+            ]
+        )
+        == 0
+    )
+    record = json.loads(capsys.readouterr().out)
+    assert (record["singular_values"], record["error"]) == ([4, 3], 3)
+    assert read_matrix(tmp_path / "out" / "Ak.csv").values.tolist() == [[0, 0], [0, 4]]
+    assert main(["decompose", str(path), "--center"]) == 0
+    assert "Separator: semicolon" in capsys.readouterr().out
+
+
+@pytest.mark.parametrize(
+    "arguments",
+    [["absent.csv"], ["A.csv", "-k", "9"], ["A.csv", "--out", "A.csv"], ["A.csv", "--out", "."]],
+)
+def test_command_line_refusals_are_one_line(tmp_path, monkeypatch, capsys, arguments):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "A.csv").write_text("1,2\n3,4")
+    assert main(["decompose", *arguments]) == 1
+    assert len(capsys.readouterr().err.splitlines()) == 1
+    assert (tmp_path / "A.csv").read_text() == "1,2\n3,4"
+
+
+def test_picture_figures():
+    pixels = images.EXAMPLES["cat"].load().pixels[:60, :80]
+    channels = factor_channels(pixels)
+    assert psnr(pixels, rebuild(channels, 60)) == np.inf
+    assert psnr(np.zeros((2, 2, 1), np.uint8), np.ones((2, 2, 1), np.uint8)) == pytest.approx(
+        48.1308, abs=1e-4
+    )
+    assert break_even(480, 640) == 274
+    assert 30 <= matching_jpeg(pixels, 30).psnr < 31
+    assert_array_equal(Image.open(io.BytesIO(png(pixels))), pixels)
+
+
+def test_stripes_have_the_ranks_that_their_hint_gives():
+    pixels = images.EXAMPLES["stripes"].load().pixels
+    assert [factor_channels(half)[0].rank for half in np.hsplit(pixels, 2)] == [1, 21]

@@ -1,0 +1,81 @@
+import base64
+import zlib
+from pathlib import Path
+
+import numpy as np
+import pytest
+from numpy.testing import assert_array_equal
+
+from svdcore import InputError
+from svdlab import Matrix, sharing
+from svdlab.matrix import unlabelled
+
+DATA = Path(__file__).parents[1] / "data"
+MATRIX = Matrix(
+    np.array([[1.5, np.nan], [-0.1, 1e300], [3, 4]]),
+    ["東京", "=1+1", "c"],
+    ["x", "x"],
+    groups={"kind": ["a", "b", "a"]},
+)
+SAVED = sharing.Saved(MATRIX, "例.csv", {"k": "1", "prep": "center", "missing": "mean"})
+
+
+@pytest.mark.parametrize(
+    "open_it",
+    [
+        lambda: sharing.from_file(sharing.to_file(SAVED)),
+        lambda: sharing.from_link(sharing.to_link(SAVED)),
+        # Frozen: these stand for what users hold, and are never regenerated.
+        lambda: sharing.from_file((DATA / "version-1.svdlab").read_bytes()),
+        lambda: sharing.from_link((DATA / "version-1.link").read_text().strip()),
+    ],
+)
+def test_everything_comes_back(open_it):
+    found = open_it()
+    assert_array_equal(found.matrix.values, MATRIX.values)
+    for part in "row_labels", "col_labels", "groups":
+        assert getattr(found.matrix, part) == getattr(MATRIX, part)
+    assert (found.name, found.settings) == (SAVED.name, SAVED.settings)
+
+
+def test_every_cut_and_edit_is_noticed():
+    link, data = sharing.to_link(SAVED), sharing.to_file(SAVED)
+    for end in range(len(link) - 1):
+        with pytest.raises(InputError, match="cut off"):
+            sharing.from_link(link[:end])
+    for place in range(len(data)):
+        with pytest.raises(InputError, match="edited"):
+            sharing.from_file(data[:place] + bytes([data[place] ^ 0x41]) + data[place + 1 :])
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        b"[]",
+        b"[" * 9999,
+        b'{"shape":[1,1]}',
+        b'{"shape":[1,1],"rows":[7],"columns":null,"name":"","groups":{},"settings":{}}',
+    ],
+)
+def test_well_packed_nonsense_is_refused(content):
+    with pytest.raises(InputError, match="edited"):
+        sharing.from_link(
+            "1."
+            + base64.urlsafe_b64encode(zlib.compress(content + b"\n" + bytes(8)))
+            .decode()
+            .rstrip("=")
+        )
+
+
+def test_a_newer_version_says_so():
+    with pytest.raises(InputError, match="version 2"):
+        sharing.from_link("2.abcd")
+    with pytest.raises(InputError, match="version 2"):
+        sharing.from_file(b"SVDLAB 2\n")
+
+
+def test_a_large_matrix_gets_no_link():
+    assert (
+        sharing.to_link(sharing.Saved(unlabelled(np.random.default_rng(0).random((40, 40)))))
+        is None
+    )
