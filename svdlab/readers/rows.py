@@ -43,14 +43,14 @@ def find_layout(cells: Cells, overrides: Overrides, report: Report) -> Layout:
         bottom = table.find_bottom(top)
     else:
         bottom = len(cells.values) - overrides.skip_footer
-    if bottom <= top:
+    if not (body := table.body(top, max(bottom, top), header)):
         raise InputError("No rows of numbers are left below the header. Skip fewer rows.")
     if bottom < len(cells.values):
         report.notes.append(
             f"Skipped {counted(len(cells.values) - bottom, 'line')} below the table, from "
             f"{quoted(cells.grid.cells(bottom)[0])} on {cells.grid.place(bottom)}."
         )
-    return Layout(names, table.body(top, bottom, header))
+    return Layout(names, body)
 
 
 class _Table:

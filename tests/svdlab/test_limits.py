@@ -24,7 +24,8 @@ from svdlab.readers.images import read_image
 
 used = int(open("/proc/self/statm").read().split()[0]) * resource.getpagesize()
 resource.setrlimit(resource.RLIMIT_AS, (used + 200 * 2**20,) * 2)
-readers = {"link": lambda data: sharing.from_link(data.decode()), "saved": sharing.from_file, "png": read_image}
+readers = {"saved": sharing.from_file, "png": read_image}
+readers["link"] = lambda data: sharing.from_link(data.decode())
 try:
     readers.get(sys.argv[1], read_matrix)(sys.stdin.buffer.read())
 except InputError as error:

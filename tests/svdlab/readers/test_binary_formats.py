@@ -16,7 +16,7 @@ MARKET = b"%%MatrixMarket matrix coordinate real symmetric\n% note\n2 2 2\n1 1 5
 
 
 def test_a_workbook_opens_on_its_table_not_its_cover():
-    matrix = read_matrix(xlsx(cover=[["Version", 2]], scores=TABLE + [["秋田", 7, 8]]))
+    matrix = read_matrix(xlsx(cover=[["Version", 2]], scores=[*TABLE, ["秋田", 7, 8]]))
     assert_array_equal(matrix.values, [[1.234, 2], [3.125, np.nan], [7, 8]])
     assert (matrix.row_labels[0], matrix.col_labels, matrix.doubts) == (
         "青森",

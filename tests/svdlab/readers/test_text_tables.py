@@ -107,25 +107,48 @@ def test_layouts_of_a_labelled_table(text):
         ("   0  1\n0  5  6\n1  7  8", [[5, 6], [7, 8]], ["0", "1"], ["0", "1"]),
         (",x,y\n17,5,6\n3,7,8", [[5, 6], [7, 8]], ["17", "3"], ["x", "y"]),
         ('"x" "y"\n"17" 5 6\n"3" 7 8', [[5, 6], [7, 8]], ["17", "3"], ["x", "y"]),
-        (("     [,1] [,2]\n[1,]    5    6\n[2,]    7  "
-        "  8"), [[5, 6], [7, 8]], ["[1,]", "[2,]"], ["[,1]", "[,2]"]),
-        ("land,2001,2002,2003\nNA,1,2,3\nZA,6,5,4", [[1, 2, 3], [6, 5, 4]], ["NA", "ZA"], ["2001", "2002", "2003"]),
+        (
+            ("     [,1] [,2]\n[1,]    5    6\n[2,]    7    8"),
+            [[5, 6], [7, 8]],
+            ["[1,]", "[2,]"],
+            ["[,1]", "[,2]"],
+        ),
+        (
+            "land,2001,2002,2003\nNA,1,2,3\nZA,6,5,4",
+            [[1, 2, 3], [6, 5, 4]],
+            ["NA", "ZA"],
+            ["2001", "2002", "2003"],
+        ),
         ("n,x,x\na,1,2\na,3,4", [[1, 2], [3, 4]], ["a", "a"], ["x", "x"]),
-        (",men,,women,\n,a,b,a,b\nr,1,2,3,4", [[1, 2, 3, 4]], ["r"], ["men a", "men b", "women a", "women b"]),
+        (
+            ",men,,women,\n,a,b,a,b\nr,1,2,3,4",
+            [[1, 2, 3, 4]],
+            ["r"],
+            ["men a", "men b", "women a", "women b"],
+        ),
         ("n,x,y\n,kg,\nr,1,2\ns,3,4", [[1, 2], [3, 4]], ["r", "s"], ["x kg", "y"]),
         ("g,h,x\na,u,1\na,v,2\nb,u,3", [[1], [2], [3]], ["a / u", "a / v", "b / u"], ["x"]),
         ("n\tx\nItem 1\t5\nItem 2\t7", [[5], [7]], ["Item 1", "Item 2"], ["x"]),
         ("n,x\nItem 1,5\nItem 2,7", [[5], [7]], ["Item 1", "Item 2"], ["x"]),
         ("x y\nNew York 1 2\nOhio 3 4", [[1, 2], [3, 4]], ["New York", "Ohio"], ["x", "y"]),
         ('n,x\n"a,\nb",1\n5" nail,2', [[1], [2]], ["a, b", '5" nail'], ["x"]),
-        (("n,x,y\nlevel,1,2\n% "
-        "change,3,4\n#2,5,6"), [[1, 2], [3, 4], [5, 6]], ["level", "% change", "#2"], ["x", "y"]),
-        ("#N/A,2\n3,?\n-,...\n5,", [[NAN, 2], [3, NAN], [NAN, NAN], [5, NAN]], list("1234"), ["1", "2"]),
+        (
+            ("n,x,y\nlevel,1,2\n% change,3,4\n#2,5,6"),
+            [[1, 2], [3, 4], [5, 6]],
+            ["level", "% change", "#2"],
+            ["x", "y"],
+        ),
+        (
+            "#N/A,2\n3,?\n-,...\n5,",
+            [[NAN, 2], [3, NAN], [NAN, NAN], [5, NAN]],
+            list("1234"),
+            ["1", "2"],
+        ),
         ("x,y,z\n1,,3\n4,,6", [[1, NAN, 3], [4, NAN, 6]], ["1", "2"], ["x", "y", "z"]),
         ("d,x\n2020-01-01,1\n2020-01-02,2", [[1], [2]], ["2020-01-01", "2020-01-02"], ["x"]),
         ("x;y\n1.234,5;1 000\n2.000;7", [[1234.5, 1000], [2000, 7]], ["1", "2"], ["x", "y"]),
     ],
-)  # fmt: skip
+)
 def test_structures_that_leave_no_doubt(text, values, rows, columns):
     matrix = read(text)
     assert_array_equal(matrix.values, values)
@@ -176,6 +199,7 @@ def test_what_the_file_leaves_open_is_a_doubt(text, shape, doubt):
         (" \n\n", "empty"),
         (",,\n,,", "No numbers"),
         ("a,b\nc,d", "No numbers"),
+        ("\t0\t0\n,", "No rows"),
         ("1,2,3\n4,5\n6,7,8", "Line 2 has 2 cells"),
         ("1,2\n3,4,5\n6,7,8", "Line 1 has 2 cells"),
         ("1,2\n3,4\n5,6,7", "Line 3 has 3 cells"),
@@ -203,10 +227,22 @@ def test_refusals_name_the_cause(text, message):
 
 @pytest.mark.parametrize(
     ("cell", "value"),
-    [("1,234,567.5", 1234567.5), ("1'234", 1234), ("12,34,567", 1234567), ("-$5", -5), ("$(5)", -5),
-     ("5 €", 5), ("¥1,200", 1200), ("300円", 300), ("▲12", -12), ("1.5D+02", 150), ("7.1%", 0.071),
-     ("-1/√4", -0.5), ("2*sqrt(9)/3", 2)],
-)  # fmt: skip
+    [
+        ("1,234,567.5", 1234567.5),
+        ("1'234", 1234),
+        ("12,34,567", 1234567),
+        ("-$5", -5),
+        ("$(5)", -5),
+        ("5 €", 5),
+        ("¥1,200", 1200),
+        ("300円", 300),
+        ("▲12", -12),
+        ("1.5D+02", 150),
+        ("7.1%", 0.071),
+        ("-1/√4", -0.5),
+        ("2*sqrt(9)/3", 2),
+    ],
+)
 def test_numbers(cell, value):
     assert parse_cell(cell)[0] == value
 
@@ -320,10 +356,18 @@ TABLES = st.builds(
     st.sampled_from(",;\t "),
     st.sampled_from([1, 1, 20]),
 )
-OVERRIDES = st.fixed_dictionaries({}, optional={
-    **{name: st.integers(0, 3) for name in ("skip_rows", "skip_footer", "header_rows", "label_columns")},
-    "separator": st.sampled_from(",; ."), "decimal": st.sampled_from(".,"), "columns": st.just([1]),
-})  # fmt: skip
+OVERRIDES = st.fixed_dictionaries(
+    {},
+    optional={
+        **{
+            name: st.integers(0, 3)
+            for name in ("skip_rows", "skip_footer", "header_rows", "label_columns")
+        },
+        "separator": st.sampled_from(",; ."),
+        "decimal": st.sampled_from(".,"),
+        "columns": st.just([1]),
+    },
+)
 
 
 @given(
