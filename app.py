@@ -24,10 +24,11 @@ def main() -> None:
             st.markdown("**Singular values Σ**", width="content")
             log = here.settings.flag("log", "Log scale")
         bars = sigma_bars(result, k, analysis.advice.k, analysis.energy_word, log)
-        chart(bars, "singular-values", f"{analysis.kept_sentence(k)} {analysis.advice_sentence()}")
+        chart(bars, "singular-values", analysis.kept_sentence(k))
+        aside(analysis.advice_sentence())
         if (shown := bar_window(len(result.s), k).stop) < len(result.s):
             aside(f"The first {shown} of {len(result.s):,} σ are drawn; raise k to see more.")
-        facts = st.container()
+        aside(decompose_tabs.accuracy_sentence(loaded))
 
         tabs(
             "decompose",
@@ -39,8 +40,6 @@ def main() -> None:
             },
         )
         share_panel(here, loaded, k)
-        with facts:
-            decompose_tabs.accuracy(loaded)
 
 
 main()

@@ -10,7 +10,7 @@ import plotly.graph_objects as go
 from svdcore import SVD
 from svdcore.approximation import block_edges, block_means
 from svdcore.arrays import Floats, Indices
-from svdlab.figures.style import DIVERGING, GREY, figure, label_axis, literal
+from svdlab.figures.style import DIVERGING, GREY, figure, label_axis, literal, tick_text
 from svdlab.wording import number, shortened
 
 MOST_LINES, MOST_COMPONENTS = 100, 24
@@ -33,7 +33,6 @@ def heatmap(
     kept: tuple[int, int] | None = None,
     noise: float = 0.0,
     numbered_columns: int = 8,
-    height: int | None = None,
 ) -> go.Figure:
     """Row 1 at the top. Cells outside the first `kept` rows and columns are dimmed."""
     m, n = values.shape
@@ -81,15 +80,32 @@ def heatmap(
             )
     bar = {"thickness": 8, "len": 1, "outlinewidth": 0, "exponentformat": "e", "nticks": 5}
     scale = {"colorscale": DIVERGING, "cmin": -limit, "cmax": limit, "colorbar": bar}
+    # Fixed margins: Plotly's automatic ones measure and redraw, at three times the cost.
+    left_margin, longest = _width(rows), _width(columns)
+    slanted = longest > 24 and longest * min(n, 12) > 25 * numbered_columns
+    top_margin = 28 + int(0.75 * longest) if slanted else 30
     return figure(
         traces,
-        height or int(np.clip(70 + 28 * m, 150, 480)),
+        top_margin + int(np.clip(10 + 28 * m, 100, 420)),
+        margin={"l": left_margin + 18, "r": 72, "t": top_margin, "b": 8, "autoexpand": False},
         coloraxis=scale,
         shapes=_kept_outline(top, left) if (top, left) != (m, n) and top * left else [],
         dragmode=False,
-        xaxis=_axis(columns, 12, range=[-0.5, n - 0.5], side="top"),
+        xaxis=_axis(
+            columns,
+            12 if slanted or n <= numbered_columns else 8,
+            range=[-0.5, n - 0.5],
+            side="top",
+            tickangle=-45 if slanted else 0,
+        ),
         yaxis=_axis(rows, 25, range=[m - 0.5, -0.5]),
     )
+
+
+def _width(labels: Sequence[str]) -> int:
+    """About how many pixels the widest tick takes; kanji and kana are twice as wide."""
+    ticks = (tick_text(label) for label in labels)
+    return max(sum(12 if letter > "\u2e7f" else 6 for letter in tick) for tick in ticks) + 4
 
 
 def _kept_outline(rows: int, columns: int) -> list[dict[str, Any]]:
@@ -106,7 +122,9 @@ def _cell_text(value: float, limit: float) -> str:
 def _axis(labels: Sequence[str], most_ticks: int, **more: Any) -> dict[str, Any]:
     # The aliases give rows without a tick of their own their label on hover.
     aliases = {str(index): literal(label) for index, label in enumerate(labels)}
-    return label_axis(labels, most_ticks, labelalias=aliases, hoverformat="d", **more)
+    return label_axis(
+        labels, most_ticks, labelalias=aliases, hoverformat="d", automargin=False, **more
+    )
 
 
 class Factor(NamedTuple):

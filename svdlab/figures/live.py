@@ -17,7 +17,7 @@ from svdlab.figures.heatmaps import block_labels
 
 _WEB = Path(__file__).parent / "web"
 _FACTOR_BYTES = 3_000_000
-_MOST_SIDE, _LEAST_SIDE = 256, 32
+_MOST_SIDE, _LEAST_SIDE = 224, 32  # a panel is 230 pixels high
 
 
 def web_source(*names: str) -> str:
@@ -80,6 +80,7 @@ def matrix_payload(analysis: Analysis) -> bytes:
         "spectral": denoised(result.errors("spectral"), result.tolerance),
         "energies": result.energies().tolist(),
         "word": analysis.energy_word,
+        "standardised": scaling.mode == "standardize",
         "extraNumbers": n * ("none", "center", "standardize").index(scaling.mode),
     }
     return _pack(header, arrays)

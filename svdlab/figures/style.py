@@ -44,13 +44,19 @@ def figure(traces: Sequence[dict[str, Any]], height: int, **layout: Any) -> go.F
     return go.Figure(list(traces), defaults | layout)
 
 
+def tick_text(label: str) -> str:
+    """Short, and of a pooled block only its first label."""
+    first = label.split(" … ")[0]
+    return shortened(first, 10 if max(first, default="") > "\u2e7f" else 16)
+
+
 def label_axis(labels: Sequence[str], most_ticks: int, **more: Any) -> dict[str, Any]:
     """Integer positions: as categories, Plotly would merge repeats and space out years."""
     step = -(-len(labels) // most_ticks)
     ticks = range(0, len(labels), step)
     return {
         "tickvals": list(ticks),
-        "ticktext": [literal(labels[tick], 18) for tick in ticks],
+        "ticktext": [literal(tick_text(labels[tick])) for tick in ticks],
         "showgrid": False,
         "zeroline": False,
         "automargin": True,

@@ -32,7 +32,16 @@ class Store:
     downloads: dict[str, Callable[[], bytes]] = field(default_factory=dict)
 
 
-@st.cache_resource(scope="session", show_spinner=False)
+def _after_leaving(store: Store) -> None:
+    store.shelves.clear()
+    store.downloads.clear()
+    # Off the server's own thread, and once the last run has let go of its results too.
+    timer = threading.Timer(1, return_free_memory)
+    timer.daemon = True
+    timer.start()
+
+
+@st.cache_resource(scope="session", show_spinner=False, on_release=_after_leaving)
 def visitor_store() -> Store:
     """Dropped when the visitor disconnects."""
     return Store()

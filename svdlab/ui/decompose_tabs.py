@@ -173,13 +173,13 @@ def downloads(loaded: Loaded, k: int, log: bool) -> None:
     say("This view as one file that opens offline, slider included.")
 
 
-def accuracy(loaded: Loaded) -> None:
+def accuracy_sentence(loaded: Loaded) -> str:
     fit = loaded.analysis.fit
     ratios = loaded.work.run(
         "Checking the accuracy", lambda: lapack_ratios(fit.scaling.apply(fit.values), fit.result)
     )
     first = "A = UΣVᵀ" if fit.result.complete else "AV = UΣ"
-    aside(
+    return (
         f"{loaded.analysis.facts_sentence()} Accuracy check "
         f"{'passed' if max(ratios) < PASS_MARK else 'FAILED'}: the errors in {first}, UᵀU = I and "
         f"VᵀV = I are {', '.join(number(ratio, 2, 0.001) for ratio in ratios)} in units of "

@@ -44,7 +44,7 @@ _ICON = (
 _STYLE = """<style>
 [data-testid="stMainBlockContainer"] { padding-top: 3rem; padding-bottom: 3rem; }
 [data-testid="stHeader"] { height: 3rem; min-height: 3rem; }
-[data-testid="stElementContainer"]:has(.svd-rank) { position: sticky; top: 3rem; z-index: 1002; }
+[class*="st-key-rank-"] { position: sticky; top: 3rem; z-index: 1002; }
 [data-testid="stSidebarHeader"] { margin-bottom: -1.2rem; }
 [data-testid="stCaptionContainer"] { opacity: 0.78; }
 .js-plotly-plot :is(.textpoint text, .annotation-text) { fill: currentColor !important; }

@@ -97,7 +97,7 @@ class Controls:
 def import_summary(
     here: Page, size: str, notes: Sequence[str], doubts: Sequence[str]
 ) -> Iterator[Controls | None]:
-    """Yields controls for the user's latest file, loaded or refused; None if there is none."""
+    """Yields controls for the user's latest file, loaded or refused, while the panel is open."""
     workspace = here.workspace
     source = workspace.refused or workspace.current
     if source is None or source.example:
@@ -109,7 +109,10 @@ def import_summary(
     for doubt in doubts:
         here.head.warning(literal(doubt), icon=":material/help:")
     title = f"Read {quoted(source.name)} as {size}" if controls.is_loaded else "Try other settings"
-    with here.head.expander(literal(f"Import summary · {title}"), key="import-summary"):
+    panel = here.head.expander(
+        literal(f"Import summary · {title}"), key="import-summary", on_change="rerun"
+    )
+    with panel:
         if controls.is_loaded:
             say(" ".join(notes))
-        yield controls
+        yield controls if panel.open else None

@@ -1,5 +1,7 @@
 """The rank control and the live view, as Streamlit components."""
 
+import time
+
 import streamlit as st
 
 from svdlab.figures import live
@@ -18,7 +20,7 @@ def rank_control(
     """k, from the slider. With a `view`, that is drawn below it and follows every step."""
     workspace, suggested = here.workspace, min(max(suggested, least), most)
     k = min(max(here.settings.value("k", str(suggested), int), least), most)
-    key = f"rank.{here.title}"
+    key = f"rank-{here.title}"
     # A choice made for other data, or another range, must not be applied to this one.
     token = f"{here.title}:{workspace.loads}:{most}:{suggested}"
 
@@ -41,4 +43,8 @@ def rank_control(
             "svd_view", js=live.VIEW_JS, css=live.VIEW_CSS, isolate_styles=False
         )
         mount(key=f"view.{here.title}", data=view)
+        if here.visit.shown_view != hash(view):
+            # Charts sent right behind a new view would take the browser's thread before it draws.
+            here.visit.shown_view = hash(view)
+            time.sleep(min(len(view) * 1e-7, 0.3))
     return k

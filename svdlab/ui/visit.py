@@ -77,6 +77,7 @@ class Visit:
     workspaces: dict[str, Workspace] = field(default_factory=dict)
     link: dict[str, str] = field(default_factory=dict)
     uploads: int = 0
+    shown_view: int = 0
 
 
 def current_visit() -> Visit:

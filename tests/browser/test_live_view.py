@@ -66,12 +66,12 @@ def test_dragging_draws_what_numpy_computes_without_the_server(page, server):
 
 
 def test_a_pooled_view_shows_block_means_and_true_residual_cells(page, server):
-    large = RNG.standard_normal((768, 20))
+    large = RNG.standard_normal((672, 20))
     visit(page, server.url)
     load(page, "large.npy", npy(large))
     set_rank(page, 5)
-    expect(page.get_by_text("Pooled to 256×20")).to_be_visible()
-    original, rebuilt = (x.reshape(256, 3, 20).mean(axis=1) for x in (large, best_rank(large, 5)))
+    expect(page.get_by_text("Pooled to 224×20")).to_be_visible()
+    original, rebuilt = (x.reshape(224, 3, 20).mean(axis=1) for x in (large, best_rank(large, 5)))
     assert_allclose(drawn_shades(page, 1), rebuilt / abs(original).max(), atol=0.01)
     cells = large[1::3]
     assert_allclose(

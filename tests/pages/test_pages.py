@@ -137,7 +137,10 @@ def test_bad_input_keeps_the_data():
 def test_an_override_reads_the_file_again():
     app = load(start(), b"1994,1995\n3,0\n0,4")
     assert "looks like years" in app.warning[0].value
-    next(box for box in app.number_input if box.label == "Header rows").set_value(0).run()
+    app.session_state["import-summary"] = True
+    next(box for box in app.run().number_input if box.label == "Header rows").set_value(0)
+    app.session_state["import-summary"] = True
+    app.run()
     assert not app.warning
     assert app.dataframe[0].value.shape == (3, 2)
 

@@ -3,6 +3,10 @@
 const MID_GREY = 128;
 const MAGNIFICATION = 4;
 
+const clip = (level) => (level < 0 ? 0 : level > 255 ? 255 : level);
+const opaque = (r, g, b) => r | (g << 8) | (b << 16) | (255 << 24);
+const asColours = (planes) => [0, 1, 2].map((channel) => planes[channel] ?? planes[0]);
+
 function imageView(panels, header, arrays) {
   const [height, width, depth] = header.shape;
   const { pixels } = arrays;
@@ -17,31 +21,37 @@ function imageView(panels, header, arrays) {
     const title = element(panel, "figcaption");
     const made = surface(panel, width, height);
     made.canvas.setAttribute("role", "img");
-    made.data.fill(255);
     const show = (text) => {
       title.textContent = made.canvas.ariaLabel = text;
-      if (depth === 1) {
-        const { data } = made;
-        for (let at = 0; at < data.length; at += 4) data[at + 1] = data[at + 2] = data[at];
-      }
       made.show();
     };
-    return { data: made.data, show };
+    return { ...made, show };
   });
-  pixels.forEach((level, at) => (original.data[4 * Math.floor(at / depth) + (at % depth)] = level));
+  const step = depth === 3 ? 1 : 0;
+  for (let i = 0, at = 0; at < pixels.length; i++, at += depth) {
+    original.words[i] = opaque(pixels[at], pixels[at + step], pixels[at + 2 * step]);
+  }
   original.show(`Original, ${width}×${height}`);
 
-  // The canvas rounds and clips each level to 0…255, and the error is taken after that.
-  const paint = (plane, channel, gain) => {
-    const [shown, gaps] = [middle.data, residual.data];
+  // The error is that of the picture as shown: rounded, and clipped to 0…255.
+  const paint = (planes, gain) => {
+    const [red, green, blue] = asColours(planes);
+    const [source, shown, gaps] = [original.words, middle.words, residual.words];
     let squares = 0;
-    for (let i = 0, at = channel, from = channel; i < plane.length; i++, at += 4, from += depth) {
-      shown[at] = plane[i];
-      const gap = pixels[from] - shown[at];
-      gaps[at] = MID_GREY + gain * gap;
-      squares += gap * gap;
+    for (let i = 0; i < red.length; i++) {
+      const r = clip((red[i] + 0.5) | 0);
+      const g = clip((green[i] + 0.5) | 0);
+      const b = clip((blue[i] + 0.5) | 0);
+      const dr = (source[i] & 255) - r;
+      const dg = ((source[i] >> 8) & 255) - g;
+      const db = ((source[i] >> 16) & 255) - b;
+      shown[i] = opaque(r, g, b);
+      gaps[i] = opaque(
+        clip(MID_GREY + gain * dr), clip(MID_GREY + gain * dg), clip(MID_GREY + gain * db),
+      );
+      squares += dr * dr + dg * dg + db * db;
     }
-    return squares;
+    return squares / (3 * red.length);
   };
 
   return {
@@ -49,19 +59,20 @@ function imageView(panels, header, arrays) {
     layOut() {},
     draw(k, { alone, magnify }) {
       const gain = magnify ? MAGNIFICATION : 1;
-      let squares = 0;
-      sums.forEach((sum, channel) => {
-        squares += paint(sum.at(k), channel, gain);
+      const meanSquare = paint(sums.map((sum) => sum.at(k)), gain);
+      if (alone) {
         // The first layer carries the brightness, and needs no offset.
         const zero = k === 1 ? 0 : MID_GREY;
-        if (alone) sum.layer(k).forEach((level, i) => (middle.data[4 * i + channel] = zero + level));
-      });
+        asColours(sums.map((sum) => sum.layer(k))).forEach((plane, channel) => {
+          for (let i = 0; i < plane.length; i++) middle.data[4 * i + channel] = zero + plane[i];
+        });
+      }
       middle.show(alone ? `Layer ${k} alone` : `Rank ${k}`);
       residual.show(magnify ? `Residual × ${gain}` : "Residual");
       const stored = depth * k * (height + width + 1);
-      const decibels = 10 * Math.log10((255 ** 2 * pixels.length) / squares);
+      const decibels = 10 * Math.log10(255 ** 2 / meanSquare);
       return [
-        ["PSNR", squares ? `${decibels.toFixed(1)} dB` : "∞", squares ? "" : "exact"],
+        ["PSNR", meanSquare ? `${decibels.toFixed(1)} dB` : "∞", meanSquare ? "" : "exact"],
         ["numbers stored", formatCount(stored), `against ${formatCount(pixels.length)}`],
         ["share of the original", formatPercent(stored / pixels.length)],
       ];

@@ -85,7 +85,8 @@ function surface(parent, width, height) {
   const canvas = Object.assign(element(parent, "canvas"), { width, height });
   const context = canvas.getContext("2d");
   const image = context.createImageData(width, height);
-  return { canvas, data: image.data, show: () => context.putImageData(image, 0, 0) };
+  const words = new Int32Array(image.data.buffer);
+  return { canvas, data: image.data, words, show: () => context.putImageData(image, 0, 0) };
 }
 
 function largest(values) {

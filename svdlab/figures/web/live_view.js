@@ -1,7 +1,7 @@
 // The live view: follows the rank control and redraws from the factors, with no server.
 
 function mountView(parent, bytes, header) {
-  const root = element(parent, "div", "svd-live");
+  const root = element(parent, "div", `svd-live svd-${header.kind}`);
   const figures = element(root, "dl", "svd-figures");
   const panels = element(root, "div", "svd-panels");
   const footer = element(root, "div", "svd-footer");
@@ -24,17 +24,20 @@ function mountView(parent, bytes, header) {
     for (const [name, value, aside] of view.draw(k, { alone: alone.checked, magnify: magnify.checked })) {
       const figure = element(figures, "div");
       element(figure, "dt", "", name);
-      element(element(figure, "dd", "", value), "small", "", aside ? ` ${aside}` : "");
+      element(element(figure, "dd", "", value), "small", "", aside ? ` (${aside})` : "");
     }
     root.dataset.rank = k;
   };
   // However fast the slider moves, a frame is drawn only once.
   const requestDraw = () => (frame ||= requestAnimationFrame(draw));
+  let width = null;
   const observer = new ResizeObserver(() => {
+    if (width === root.clientWidth) return;
+    width = root.clientWidth;
     view.layOut();
-    requestDraw();
+    draw();
   });
-  observer.observe(panels);
+  observer.observe(element(root, "div")); // empty, so drawing cannot resize it
   footer.onchange = requestDraw;
   document.addEventListener("svdlab-rank", requestDraw);
 

@@ -1,7 +1,9 @@
 // A, Aₖ and the residual as heatmaps, with labels, numbers, a colour key and hover values.
 
-const NEGATIVE = [59, 134, 216];
-const POSITIVE = [232, 119, 42];
+// Canvas pixels as little-endian words: 0xAABBGGRR.
+const NEGATIVE = 0xd8863b;
+const POSITIVE = 0x2a77e8;
+const MISSING = 0x6e8c8c8c;
 const MOST_NUMBERED_CELLS = 400;
 
 class Heatmap {
@@ -75,17 +77,22 @@ class Heatmap {
 
   // `shades` run from −limit to limit; `marks` is the filled share of each cell.
   draw(title, values, shades, limit, keyText, marks) {
-    const { data } = this.surface;
+    const { data, words } = this.surface;
+    const gain = 255 / limit;
     for (let cell = 0; cell < shades.length; cell++) {
-      const colour = shades[cell] < 0 ? NEGATIVE : POSITIVE;
-      const mark = Number.isNaN(shades[cell]) ? 1 : marks ? 0.6 * marks[cell] : 0;
-      for (let c = 0; c < 3; c++) data[4 * cell + c] = colour[c] + mark * (140 - colour[c]);
-      data[4 * cell + 3] = Math.max((255 * Math.abs(shades[cell])) / limit || 0, 110 * mark);
+      const level = shades[cell] * gain;
+      const opacity = (Math.min(Math.abs(level), 255) + 0.5) << 24;
+      words[cell] = level < 0 ? NEGATIVE | opacity : level >= 0 ? POSITIVE | opacity : MISSING;
     }
+    marks?.forEach((share, cell) => {
+      for (let at = 4 * cell; share && at < 4 * cell + 4; at++) data[at] += 0.6 * share * (140 - data[at]);
+    });
     this.surface.show();
-    this.title.textContent = title;
+    if (this.title.textContent !== title) this.title.textContent = title;
     this.plot.setAttribute("aria-label", `${title}. Arrow keys read the cells.`);
-    [this.low.textContent, this.high.textContent] = [`−${keyText}`, keyText];
+    if (this.high.textContent !== keyText) {
+      [this.low.textContent, this.high.textContent] = [`−${keyText}`, keyText];
+    }
     this.cells.forEach((span, cell) => {
       span.textContent = this.digits ? formatNumber(values(cell), this.digits) : "";
       span.className = marks?.[cell] ? "svd-filled" : "";
@@ -155,7 +162,11 @@ function matrixView(panels, header, arrays) {
 
   return {
     note: notes.join(" "),
-    layOut: () => maps.forEach((map) => map.layOut()),
+    layOut() {
+      maps.forEach((map) => map.layOut());
+      const title = `A, ${shape.join("×")}`;
+      maps[0].draw(title, shown(original), originalShades, limit, keyText(limit), filled);
+    },
     draw(k, { alone, magnify }) {
       const rebuilt = samples.at(k);
       for (let cell = 0; cell < residual.length; cell++) {
@@ -168,7 +179,6 @@ function matrixView(panels, header, arrays) {
       const middleLimit = alone && largest(middle) > noise ? largest(middleShades) : limit;
       const residualLimit = (magnify && largest(residualShades)) || cellLimit;
       const title = alone ? `Layer ${k} alone, σuvᵀ` : `Aₖ, rank ${k}`;
-      maps[0].draw(`A, ${shape.join("×")}`, shown(original), originalShades, limit, keyText(limit), filled);
       maps[1].draw(title, shown(middle), middleShades, middleLimit, keyText(middleLimit));
       maps[2].draw("Residual A − Aₖ", shown(residual), residualShades, residualLimit, keyText(residualLimit));
 
@@ -177,7 +187,7 @@ function matrixView(panels, header, arrays) {
       return [
         [`${header.word} kept`, formatPercent(header.energies[k])],
         ["error ‖A − Aₖ‖", formatNumber(error), error ? `${formatPercent(error / header.norm)} of ‖A‖` : "exact"],
-        ["spectral error σₖ₊₁", formatNumber(header.spectral[k])],
+        ["spectral error σₖ₊₁", formatNumber(header.spectral[k]), header.standardised ? "in sd" : ""],
         ["numbers stored", formatCount(stored), `against ${formatCount(shape[0] * shape[1])}`],
       ];
     },
