@@ -62,7 +62,7 @@ class Visitor(ExitStack):
     def _receive(self) -> ForwardMsg:
         frame = self.socket.recv(timeout=600)
         assert isinstance(frame, bytes)
-        message = ForwardMsg.FromString(frame)
+        message: ForwardMsg = ForwardMsg.FromString(frame)
         element = message.delta.new_element
         self.session = message.new_session.initialize.session_id or self.session
         self.uploader = element.file_uploader.id or self.uploader

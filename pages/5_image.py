@@ -1,9 +1,8 @@
 """The Image page: a picture at rank k, and what that really saves."""
 
-import numpy as np
 import streamlit as st
 
-from svdcore.pictures import break_even, factor_channels, rebuild
+from svdcore.pictures import break_even, factor_channels, rebuild, spectra
 from svdlab.exports.pictures import costs, factor_archive, png
 from svdlab.exports.tables import components, matrix_csv
 from svdlab.figures.live import image_payload
@@ -27,7 +26,7 @@ def main() -> None:
         k = rank_control(here, min(height, width), 20, view=view, advised=False)
 
         names = ["red", "green", "blue"] if depth == 3 else ["grey"]
-        sigma = np.array([np.where(one.s > one.tolerance, one.s, 0) for one in channels])
+        sigma = spectra(channels)
         left, right = st.columns(2, gap="medium")
         with left:
             figure = curves(
@@ -53,7 +52,7 @@ def main() -> None:
                     "bytes": [
                         f"{size:,}" for size in (pixels.size, cost.factor_bytes, cost.jpeg.size)
                     ],
-                    "PSNR (dB)": [number(x, 3) for x in (np.inf, cost.psnr, cost.jpeg.psnr)],
+                    "PSNR (dB)": [number(x, 3) for x in (float("inf"), cost.psnr, cost.jpeg.psnr)],
                 }
             )
             match = (

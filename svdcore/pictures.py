@@ -5,6 +5,7 @@ import math
 import numpy as np
 from numpy.typing import NDArray
 
+from svdcore.arrays import Floats
 from svdcore.decompose import svd
 from svdcore.result import SVD
 
@@ -13,6 +14,11 @@ Pixels = NDArray[np.uint8]  # height × width × channels
 
 def factor_channels(pixels: Pixels) -> tuple[SVD, ...]:
     return tuple(svd(channel) for channel in np.moveaxis(pixels, 2, 0))
+
+
+def spectra(channels: tuple[SVD, ...]) -> Floats:
+    """σ by channel, with rounding noise as 0."""
+    return np.array([np.where(one.s > one.tolerance, one.s, 0.0) for one in channels])
 
 
 def rebuild(channels: tuple[SVD, ...], k: int) -> Pixels:

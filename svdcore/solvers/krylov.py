@@ -23,16 +23,13 @@ def solve(A: Operator, k: int, max_products: int) -> Triplets | None:
     """None if the basis would fill the whole space. Stops unconverged at `max_products` vectors."""
     # Narrow blocks need the fewest products, but a pass over a dense A costs the same up to 8.
     block = 8 if isinstance(A, np.ndarray) or k > 40 else 4
-    while _basis_size(k, block) + block <= min(A.shape):
-        found = _iterate(A, k, block, max_products)
+    while (room := min(A.shape) - block) >= k + 4 * block:
+        size = min(k + max(k, 14 * min(block, 8), 4 * block), room)
+        found = _iterate(A, k, block, size, max_products)
         if block >= k or not found.converged or not _may_hide_copies(found.s, block):
             return found
         block = min(3 * block, k)
     return None
-
-
-def _basis_size(k: int, block: int) -> int:
-    return k + max(k, 14 * min(block, 8), 4 * block)
 
 
 def _may_hide_copies(s: Floats, block: int) -> bool:
@@ -44,8 +41,8 @@ def _may_hide_copies(s: Floats, block: int) -> bool:
     return bool((tied & matters).any())
 
 
-def _iterate(A: Operator, k: int, block: int, max_products: int) -> Triplets:
-    (m, n), size = A.shape, _basis_size(k, block)
+def _iterate(A: Operator, k: int, block: int, size: int, max_products: int) -> Triplets:
+    m, n = A.shape
     rng = np.random.default_rng(0)
     transposed = A.T
     P, Q, B = np.empty((size, m)), np.empty((size + block, n)), np.zeros((size, size))

@@ -23,7 +23,7 @@ class Shelf:
     """The latest results of one kind of work. The lock stops a rerun from repeating it."""
 
     lock: threading.Lock = field(default_factory=threading.Lock)
-    results: OrderedDict[Hashable, Any] = field(default_factory=OrderedDict)
+    results: OrderedDict[tuple[Hashable, ...], Any] = field(default_factory=OrderedDict)
 
 
 @dataclass
@@ -84,6 +84,15 @@ class Work:
         self.status.empty()
         return result
 
+    def forget_others(self) -> None:
+        """Drop this visitor's results for other data of the same kind, which `key[0]` names."""
+        store = visitor_store()
+        store.downloads.clear()
+        for shelf in list(store.shelves.values()):
+            for key in list(shelf.results):
+                if key[0] == self.key[0] and key[: len(self.key)] != self.key:
+                    shelf.results.pop(key, None)
+
     def _fill(self, shelf: Shelf, job: Callable[[], T], waiting: DeltaGenerator) -> T:
         if self.key in shelf.results:
             return cast(T, shelf.results[self.key])
@@ -101,7 +110,7 @@ class Work:
             shown = ahead
 
         # No Streamlit call may come between the job and the shelf: it could end this run.
-        if self.seconds < HEAVY_SECONDS:
+        if self.seconds < HEAVY_SECONDS or self.shared:  # examples are small, and done once
             result, kept = job(), _KEPT_IF_LIGHT
         else:
             with work_queue().slot(show_place):

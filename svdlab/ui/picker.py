@@ -130,6 +130,8 @@ def _try_offer(here: Page, kind: DataKind[T], source: Source) -> None:
         workspace.loads += 1
     if workspace.offered is source:
         workspace.offered = None
+    if workspace.current is source:
+        _work(here, source).forget_others()
 
 
 def _inputs(here: Page, kind: DataKind[T], source: Source) -> None:
