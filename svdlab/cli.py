@@ -84,6 +84,7 @@ def _decompose_parser() -> argparse.ArgumentParser:
     add("--skip-footer", type=int, metavar="N", help="rows below the table")
     add("--header-rows", type=int, metavar="N", help="0 for no header")
     add("--label-columns", type=int, metavar="N", help="0 for no row labels")
+    add("--missing-code", type=float, metavar="X", help="a number that marks missing cells")
     add("--columns", nargs="+", metavar="COLUMN", help="names, or numbers from 1")
     return parser
 

@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass
+from itertools import takewhile
 
 import numpy as np
 
@@ -9,7 +10,8 @@ from svdcore import InputError
 from svdcore.arrays import Mask
 from svdlab.readers import patterns
 from svdlab.readers.cells import Cells
-from svdlab.readers.numbers import FRACTION, NUMBER, WORD, clean_label
+from svdlab.readers.keys import is_key, is_serial
+from svdlab.readers.numbers import NUMBER, TRUTH, WORD, clean_label
 from svdlab.readers.options import Overrides, Report, find_named
 from svdlab.readers.rows import Layout
 from svdlab.wording import listed, quoted
@@ -41,28 +43,41 @@ def assign_roles(cells: Cells, layout: Layout, overrides: Overrides, report: Rep
     if not present.any():
         raise InputError("The rows below the header are empty. Check the file.")
 
-    is_data = present & ~is_text
+    is_text |= _truth_columns(kinds, numbers, names, overrides, report)
+    is_data, first = present & ~is_text, int(np.argmax(present))
     chosen = [find_named(wanted, names, "column") for wanted in overrides.columns or []]
 
     def text_of(column: int) -> list[str]:
         return [clean_label(cell) for cell in cells.grid.column(column, layout.body)]
 
+    def is_level(column: int) -> bool:
+        is_discrete = is_text[column] or patterns.is_whole(cells.values[layout.body, column])
+        return patterns.is_blank_corner(given[column]) and bool(is_discrete)
+
     texts = {int(c): text_of(int(c)) for c in np.flatnonzero(is_text)[:_MOST_TEXT_COLUMNS]}
+    for column in takewhile(texts.__contains__, range(first, cells.width - 1)):
+        if column + 1 in texts or (layout.names and is_level(column + 1)):
+            texts[column] = _filled_down(texts[column])
     if overrides.label_columns is not None:
         labels = list(range(min(overrides.label_columns, cells.width)))
         keys = labels
     else:
-        first = int(np.argmax(present))
         may_be_key = not is_text[first] and first not in chosen
-        keys = [first] if may_be_key and _is_key(cells, layout, first, is_data, report) else []
+        keys = [first] if may_be_key and is_key(cells, layout, first, is_data, report) else []
+        texts |= {column: text_of(column) for column in keys}
         labels = _label_columns(texts, keys, first)
+        # pandas leaves every level of its index unnamed.
+        levels = list(takewhile(is_level, range(first, cells.width)))
+        if layout.names and 1 < len(levels) < cells.width - first:
+            keys = labels = [column for column in levels if present[column]]
     texts |= {column: text_of(column) for column in {*keys, *labels} if column not in texts}
 
     used = chosen or [int(column) for column in np.flatnonzero(is_data) if column not in keys]
     if not chosen:
-        used = [c for c in used if c == used[0] or not _is_serial(cells, layout, c, report)]
+        used = [c for c in used if c == first or not is_serial(cells, layout, c, report)]
         for column in set(texts).difference(keys, labels[:1] if labels[:1] == [0] else []):
-            _doubt_text(names[column], texts[column], int(numbers[column]), report)
+            if words[column]:
+                _doubt_text(names[column], texts[column], int(numbers[column]), report)
     if not numbers[used].any():
         raise InputError("No column of numbers is left. Choose other columns, or fewer labels.")
 
@@ -74,62 +89,31 @@ def assign_roles(cells: Cells, layout: Layout, overrides: Overrides, report: Rep
     return Roles(names, used, labels, texts)
 
 
+def _truth_columns(
+    kinds: np.ndarray, numbers: np.ndarray, names: list[str], overrides: Overrides, report: Report
+) -> Mask:
+    """TRUE/FALSE columns are groups if they are few; else they are the data, as 1 and 0."""
+    is_truth = (kinds[:100] == TRUTH).any(axis=0)
+    if not is_truth.any() or overrides.columns:
+        return np.zeros(len(names), dtype=np.bool_)
+    are_groups = bool(2 * is_truth.sum() < np.count_nonzero(numbers))
+    report.doubts.append(
+        f"TRUE and FALSE in {_named(names, np.flatnonzero(is_truth).tolist())} were read as "
+        f"{'groups' if are_groups else '1 and 0'}. If that is wrong, choose the columns."
+    )
+    return np.asarray(is_truth & are_groups)
+
+
+def _filled_down(labels: list[str]) -> list[str]:
+    """An outer label is often written once, above its blanks."""
+    above = ""
+    return [above := label or above for label in labels]
+
+
 def _named(names: list[str], columns: list[int]) -> str:
     return listed(
         f"column {c + 1}" if names[c] == str(c + 1) else quoted(names[c]) for c in columns
     )
-
-
-def _is_key(cells: Cells, layout: Layout, column: int, numeric: Mask, report: Report) -> bool:
-    """Whether a first column of numbers names the rows: an index, an id, a year."""
-    values, others = cells.values[layout.body, column], int(numeric.sum()) - numeric[column]
-    name = layout.names[column] if layout.names else None
-    if not others:
-        return False
-    if name is not None and patterns.is_blank_corner(name):
-        return True
-    sample = [cell.strip() for cell in cells.grid.column(column, layout.body[:50])]
-    is_unique = patterns.is_whole(values) and len(np.unique(values)) == len(values) > 2
-    named_like_id = bool(name and patterns.ID_NAME.fullmatch(name))
-    text_follows = cells.kinds[layout.body[0], column + 1] == WORD
-    if is_unique and patterns.is_counter(values):
-        why = f"counts {values[0]:.0f}, {values[1]:.0f}, {values[2]:.0f}…"
-        verdict = named_like_id or text_follows or (bool(name) and len(values) >= 10 and others > 1)
-    elif is_unique and patterns.are_years(values) and patterns.is_monotonic(values):
-        why, verdict = "looks like years", bool(name) or len(values) >= 5
-    elif patterns.is_whole(values) and any(re.fullmatch(r"0\d+", cell) for cell in sample):
-        why, verdict = "holds codes with leading zeros", bool(name)
-    elif name and (cells.kinds[layout.body, column] == FRACTION).all():
-        why, verdict = (
-            "could hold dates or fractions",
-            not (cells.kinds[layout.body, -1] == FRACTION).any(),
-        )
-    elif named_like_id and patterns.is_whole(values):
-        why, verdict = "is named like an id", is_unique or len(values) == 2
-    else:
-        return False
-    reading, other = ("row labels", 0) if verdict else ("data", 1)
-    report.doubts.append(
-        f"The first column{f', {quoted(name)},' if name else ''} {why}, and was read as {reading}. "
-        f"If that is wrong, set the label columns to {other + column}."
-    )
-    return bool(verdict)
-
-
-def _is_serial(cells: Cells, layout: Layout, column: int, report: Report) -> bool:
-    """Whether a later column that is named like an id merely counts the rows."""
-    name = layout.names[column] if layout.names else "no name"
-    if name and not patterns.ID_NAME.fullmatch(name):
-        return False
-    values = cells.values[layout.body, column]
-    if not patterns.is_whole(values) or len(np.unique(values)) < max(len(values), 3):
-        return False
-    verdict = patterns.is_counter(values)
-    report.doubts.append(
-        f"Column {quoted(name or column + 1)} looks like an id, and was "
-        f"{'left out' if verdict else 'read as data'}. If that is wrong, choose the columns."
-    )
-    return verdict
 
 
 def _label_columns(texts: dict[int, list[str]], keys: list[int], first: int) -> list[int]:
@@ -142,12 +126,12 @@ def _label_columns(texts: dict[int, list[str]], keys: list[int], first: int) -> 
         return len(set(zip(*(texts[c] for c in columns), strict=True))) == len(texts[columns[0]])
 
     together = [leading[:count] for count in range(2, len(leading) + 1)]
-    trailing = [] if keys else [[column] for column in texts if column not in leading]
+    trailing = [[column] for column in texts if column not in leading]
     candidates = [leading[:1]] if leading else []
     # In a short table a group column is unique by chance, so it does not replace the first.
     if leading and len(texts[leading[0]]) > 8:
         candidates += [[column] for column in leading[1:]]
-    candidates += together + ([] if leading else trailing)
+    candidates += together + ([keys, keys + leading] if keys else [] if leading else trailing)
     return next(filter(is_unique, candidates), keys or leading[:1])
 
 

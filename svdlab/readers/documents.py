@@ -1,8 +1,9 @@
 """Documents from lines, whole files, a table's text column, or a term × document matrix."""
 
+import re
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from statistics import fmean
 from typing import Any
 
@@ -17,8 +18,12 @@ from svdlab.readers.grid import Grid, spread
 from svdlab.readers.matrices import is_array_file, read_grid, read_matrix
 from svdlab.readers.numbers import clean_label, is_number
 from svdlab.readers.options import Overrides, Report, find_named, parse_overrides
+from svdlab.readers.separators import JOINER
 from svdlab.readers.workbook import is_workbook
 from svdlab.wording import counted, quoted
+
+# A run between spaces, or two characters of a script that has none. A URL is one word.
+_WORD = re.compile(r"[\u3041-\u9fff]{1,2}|[^\s\u3000-\u9fff]+")
 
 
 @dataclass(frozen=True, eq=False)
@@ -48,33 +53,32 @@ def read_documents(
     name, data = files[0]
     if layout == "matrix" or is_array_file(data):
         return from_counts(read_matrix(data, **overrides))
-    # Prose is full of commas, so only its name or its tabs say that a file is a table.
-    is_table = (
-        is_workbook(data) or name.lower().endswith((".csv", ".tsv")) or b"\t" in data[:200].strip()
-    )
-    if layout == "column" or (layout is None and is_table):
-        grid = read_grid(data, options, report, comments=False)
-        cells = [
-            cell for row in spread(grid.rows[1:], 20) for cell in row.split(grid.joiner, 50)[1:50]
-        ]
-        is_counts = cells and all(is_number(cell) or not cell.strip() for cell in cells)
-        if (
-            layout is None
-            and is_counts
-            and max(map(len, grid.column(0, range(len(grid.rows))))) < 40
-            and min(grid.counts) > 2
-        ):
+    # Prose is full of commas, so only its name, its tabs or its numbers make a file a table.
+    is_csv = is_workbook(data) or name.lower().endswith((".csv", ".tsv"))
+    looks_like_table = b"\t" in data[:200].strip() or re.search(rb"([,; ]\d+){3}\s*\n", data[:5000])
+    if layout == "column" or (layout is None and (is_csv or looks_like_table)):
+        grid = read_grid(data, options, report, prose=True)
+        if layout is None and _holds_counts(grid):
             return from_counts(read_matrix(data, **overrides))
         is_even = len(set(grid.counts)) == 1
-        if layout == "column" or (
-            grid.separator not in (" ", "、") and (is_even or grid.counts[0] > 1)
-        ):
+        if grid.separator not in (" ", "、") and (is_even or (is_csv and grid.counts[0] > 1)):
             return _from_column(grid, column, options, report)
         report = Report()
+        if is_csv or layout == "column":  # one column, whose commas are punctuation
+            grid = read_grid(data, replace(options, separator=JOINER), report, prose=True)
+            return _from_column(grid, column, options, report)
     stripped = map(str.strip, decode_lines(data, options.encoding, report))
     lines = list(filter(None, stripped))[options.header_rows or 0 :]
     report.notes.append("Layout: a document per line.")
     return _corpus(numbered(len(lines)), lines, report)
+
+
+def _holds_counts(grid: Grid) -> bool:
+    rows = [row.split(grid.joiner, 50)[:50] for row in spread(grid.rows[1:], 20)]
+    return bool(rows) and all(
+        len(term) < 40 and len(counts) > 1 and all(is_number(x) or not x.strip() for x in counts)
+        for term, *counts in rows
+    )
 
 
 def from_counts(matrix: Matrix) -> Corpus:
@@ -114,12 +118,17 @@ def _from_column(grid: Grid, wanted: str | None, options: Overrides, report: Rep
                 f"first row has {len(first)}. Put quotes round texts that hold the separator, or "
                 "choose a document per line."
             )
-    lengths = [fmean(map(len, grid.column(c, spread(rows, 200)))) for c in range(len(first))]
-    longest = int(np.argmax(lengths))
-    is_name = len(first[longest].split()) <= 3 and 2 * len(first[longest]) < max(
-        lengths[longest], 12
+    samples = [grid.column(c, spread(rows[1:] or rows, 200)) for c in range(len(first))]
+    wordiness = [fmean(len(_WORD.findall(cell)) for cell in sample) for sample in samples]
+    longest = int(np.argmax(wordiness))
+    # A header is much shorter than the texts, or has a word above a column of numbers or dates.
+    is_short = 2 * len(_WORD.findall(first[longest])) <= max(wordiness[longest], 2)
+    over_numbers = (
+        not re.search(r"\d", name) and all(cell[:1].isdigit() for cell in sample)
+        for name, sample in zip(first, samples, strict=True)
     )
-    has_header = is_name and not any(map(is_number, first))
+    is_name = is_short and len(first[longest].split()) <= 3 and not any(map(is_number, first))
+    has_header = is_name or any(over_numbers)
     has_header = has_header if options.header_rows is None else options.header_rows > 0
     names = distinct([name if has_header and name else str(i + 1) for i, name in enumerate(first)])
     chosen = find_named(wanted, names, "column") if wanted else longest

@@ -18,6 +18,7 @@ Lines = dict[int, str]  # by line number
 _COMMENT = re.compile(r"\s*(#+|%+|//)\s*")
 # Code fences, Excel's separator hint, and the rules of Markdown and plain-text tables.
 _DECORATION = re.compile(r"\s*+(```.*|sep=.|(?=[-|:+ ]*+$).*---.*|={3}[= ]*)$")
+_MATLAB_SCALE = re.compile(r"\s*1\.0e[-+]\d+ \*\s*")
 _SPREADSHEET_ERRORS = tuple(mark.upper() for mark in MISSING_MARKS if mark.startswith("#"))
 
 
@@ -60,16 +61,24 @@ def spread(items: list[T], count: int) -> list[T]:
 
 
 def split_lines(
-    text: list[str], overrides: Overrides, report: Report, *, comments: bool = True
+    text: list[str], overrides: Overrides, report: Report, *, prose: bool = False
 ) -> Grid:
+    """In a table of `prose`, no line is a comment and numbers say nothing about the separator."""
     lines = _lines(text, overrides.skip_rows or 0)
-    marked = {n: line for n, line in lines.items() if comments and _is_marked(line)}
+    if scaled := next((n for n in list(lines)[:3] if _MATLAB_SCALE.fullmatch(lines[n][:40])), None):
+        raise InputError(
+            f"Line {scaled} is MATLAB's common factor for rounded values. Print the matrix after "
+            "'format long g', or save it with writematrix."
+        )
+    marked = {n: line for n, line in lines.items() if not prose and _is_marked(line)}
     unmarked = [line for n, line in lines.items() if n not in marked] or list(lines.values())
     if not unmarked:
         raise InputError("No rows are left to read. Check the file, or skip fewer lines.")
     limits.CELLS.check(_fewest_cells(unmarked[-1]), "The last line alone has")
     sample = spread(unmarked, 40 if len(unmarked[-1]) < 100_000 else 4)
-    separator = overrides.separator or choose_separator([line[:1_000_000] for line in sample])
+    separator = overrides.separator or choose_separator(
+        [line[:1_000_000] for line in sample], prose
+    )
     names = {JOINER: "none", **{mark: name for name, mark in SEPARATORS.items()}}
     report.notes.append(f"Separator: {names.get(separator) or quoted(separator)}.")
 
@@ -103,13 +112,21 @@ def _lines(text: list[str], skipped: int) -> Lines:
             pending.append(line)
             if odd:
                 lines[start], pending = " ".join(pending), []
-        elif odd and _opens_quote(line) and not _is_marked(line):
+        elif (
+            odd and _opens_quote(line) and not _is_marked(line) and not _is_whole_row(text, number)
+        ):
             pending, start = [line], number
         elif line and not line.isspace() and not (len(line) < 2000 and _DECORATION.match(line)):
             lines[number] = line
     if pending:
         raise InputError(f"A quotation mark on line {start} is never closed. Close or remove it.")
     return lines
+
+
+def _is_whole_row(text: list[str], number: int) -> bool:
+    """Tab-separated text is often written unquoted: then its neighbours have as many tabs."""
+    tabs = {line.count("\t") for line in text[max(number - 2, 0) : number + 1] if line}
+    return len(tabs) == 1 and tabs != {0}
 
 
 def _opens_quote(line: str) -> bool:
@@ -131,7 +148,8 @@ def _resolve_comments(
     dropped = 0
     for number, line in marked.items():
         cells = lines[number].split(joiner)
-        is_row = len(cells) == len(typical) and not is_number(typical[0]) and _numeric(cells[1:])
+        filled = [cell for cell in cells[1:] if cell.strip()]
+        is_row = len(cells) == len(typical) and not is_number(typical[0]) and _numeric(filled)
         bare = join_cells(_COMMENT.sub("", line, count=1), separator).split(JOINER)
         is_header = number == plain[0] - 1 and len(bare) == len(first) > 1 and _numeric(first[1:])
         if is_header and not is_row and not any(map(is_number, bare)):
@@ -139,6 +157,13 @@ def _resolve_comments(
         elif not is_row:
             del lines[number]
             dropped += 1
+    if inside := [
+        n for n in marked if plain[0] < n < plain[-1] and n + 1 in marked and n not in lines
+    ]:
+        report.doubts.append(
+            f"Comments from line {inside[0]} on interrupt the rows, which were read as one table. "
+            "If they start another, keep one table to a file."
+        )
     if dropped:
         report.notes.append(f"Skipped {counted(dropped, 'comment line')}.")
 
@@ -154,7 +179,12 @@ def _undo_alignment(lines: Lines, separator: str, joiner: str, report: Report) -
         return
     if separator == "\t":
         packed = {n: re.sub(f"{joiner}+", joiner, x.strip(joiner)) for n, x in lines.items()}
-        if len({packed[n].count(joiner) for n in rows}) == 1:
+        # A header as wide as the widest row shows that the empty cells are real.
+        top = next(iter(lines.values()))
+        is_ruled = joiner * 2 not in top and top.count(joiner) == max(
+            x.count(joiner) for x in lines.values()
+        )
+        if not is_ruled and len({packed[n].count(joiner) for n in rows}) == 1:
             lines.update(packed)
             report.notes.append("Repeated tabs only align the columns: they are not empty cells.")
         return

@@ -26,7 +26,7 @@ def read_matrix(path_or_bytes: PathOrBytes, **overrides: Any) -> Matrix:
     """Read delimited text, a typed matrix, a workbook, .npy or Matrix Market.
 
     Overrides: `encoding`, `separator`, `decimal`, `sheet`, `skip_rows`, `skip_footer`,
-    `header_rows`, `label_columns` and `columns`. Raises `svdcore.InputError` on bad input.
+    `header_rows`, `label_columns`, `missing_code` and `columns`.
     """
     options = parse_overrides(overrides)
     with np.errstate(all="ignore"):
@@ -51,13 +51,11 @@ def load_bytes(source: PathOrBytes) -> bytes:
         ) from None
 
 
-def read_grid(data: bytes, options: Overrides, report: Report, *, comments: bool = True) -> Grid:
+def read_grid(data: bytes, options: Overrides, report: Report, *, prose: bool = False) -> Grid:
     """The cells of a workbook or of delimited text, for tables that are not matrices."""
     if is_workbook(data):
         return read_sheet(data, options, report)[0]
-    return split_lines(
-        decode_lines(data, options.encoding, report), options, report, comments=comments
-    )
+    return split_lines(decode_lines(data, options.encoding, report), options, report, prose=prose)
 
 
 def is_array_file(data: bytes) -> bool:

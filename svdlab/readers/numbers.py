@@ -9,7 +9,7 @@ from svdlab.readers.options import Report
 from svdlab.wording import quoted
 
 # Kinds of cell. From NUMBER on, the cell has a value.
-BLANK, MISSING, WORD, NUMBER, PERCENT, FRACTION, OTHER_MARK = range(7)
+BLANK, MISSING, WORD, NUMBER, PERCENT, FRACTION, TRUTH, OTHER_MARK = range(8)
 
 MISSING_MARKS = frozenset(
     r"""
@@ -56,6 +56,8 @@ def parse_cell(cell: str, decimal: str = ".") -> tuple[float, int]:
         return math.nan, BLANK
     if text.lower() in MISSING_MARKS:
         return math.nan, MISSING
+    if text.lower() in ("true", "false"):
+        return float(text.lower() == "true"), TRUTH
     if text.lower().lstrip("+-") in ("inf", "infinity", "∞"):
         return math.inf, NUMBER
     if found := _DRESSED.fullmatch(text):

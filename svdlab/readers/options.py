@@ -22,6 +22,7 @@ class Overrides:
     skip_footer: int | None = None
     header_rows: int | None = None
     label_columns: int | None = None
+    missing_code: float | None = None
     columns: Sequence[str | int] | None = None
 
 
@@ -34,6 +35,8 @@ def parse_overrides(given: Mapping[str, Any]) -> Overrides:
         is_count = name in ("skip_rows", "skip_footer", "header_rows", "label_columns")
         if is_count and not (isinstance(value, int) and value >= 0):
             raise InputError(f"{name} is {quoted(value)}, but must be a whole number from 0.")
+    if not isinstance(chosen.get("missing_code", 0), int | float):
+        raise InputError(f"missing_code is {quoted(chosen['missing_code'])}, but must be a number.")
     if "separator" in chosen:
         name = str(chosen["separator"])
         chosen["separator"] = mark = {**SEPARATORS, "\\t": "\t"}.get(name, name)

@@ -2,8 +2,10 @@
 
 import re
 from collections import Counter
+from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from itertools import compress
+from statistics import fmean
 from typing import Any
 
 import numpy as np
@@ -16,16 +18,22 @@ from svdlab import limits
 from svdlab.matrix import Matrix, distinct
 from svdlab.readers.grid import Grid, spread
 from svdlab.readers.matrices import is_array_file, read_grid, read_matrix
-from svdlab.readers.numbers import NUMBER, WORD, choose_decimal, clean_label, is_number, parse_cell
+from svdlab.readers.numbers import (
+    MISSING,
+    NUMBER,
+    WORD,
+    choose_decimal,
+    clean_label,
+    is_number,
+    parse_cell,
+)
 from svdlab.readers.options import Overrides, Report, find_named, parse_overrides
 from svdlab.wording import counted, quoted
 
 ROLES = {
-    "user": re.compile(r"(?i)(user|customer|reviewer|member|uid|ユーザ|利用者|顧客|会員).{0,5}"),
-    "item": re.compile(
-        r"(?i)(item|movie|film|product|book|isbn|song|title|商品|作品|映画|アイテム).{0,5}"
-    ),
-    "rating": re.compile(r"(?i).{0,6}(rating|score|stars?|評価|評点|点数).{0,2}"),
+    "user": "user|customer|reviewer|critic|member|uid|ユーザー?|利用者|顧客|会員",
+    "item": "item|movie|film|product|book|isbn|song|title|商品|作品|映画|アイテム",
+    "rating": "(book.)?rating|score|stars?|評価|評点|点数",
 }
 
 
@@ -99,6 +107,11 @@ def _read_list(
         return None
 
     limits.RATINGS.check(len(body), "The file holds")
+    if has_header and width > 3 + offset and not (named or any(chosen.values())):
+        report.doubts.append(
+            "The header does not say which columns hold the user, item and rating, so the first "
+            "three were taken. If that is wrong, choose them."
+        )
     for row in body:
         too_long = grid.counts[row] > width and grid.filled_width(row) > max(
             width, has_header * len(first)
@@ -117,38 +130,48 @@ def _read_list(
 
 
 def _named_columns(names: list[str]) -> list[int] | None:
-    found = [
-        next((index for index, name in enumerate(names) if pattern.fullmatch(name)), -1)
-        for pattern in ROLES.values()
-    ]
-    return found if -1 not in found and len(set(found)) == 3 else None
+    """The user, item and rating columns, if the header names the rating and one of the others."""
+
+    def find(*patterns: str, skip: Sequence[int | None] = ()) -> int | None:
+        free = [index for index in range(len(names)) if index not in skip]
+        return next((i for x in patterns for i in free if re.fullmatch(x, names[i], re.I)), None)
+
+    user, item, rating = (
+        find(f"({words})(.?id)?", f"({words}).?(name|名|値)") for words in ROLES.values()
+    )
+    if rating is None or (user is None and item is None):
+        return None
+    # The other is the next column that looks like an id, or else the first that is left.
+    taken = (user, item, rating)
+    other = find(r"(?!review|rating).+id", r"(?!id$).+", skip=taken)
+    found = [other if column is None else column for column in taken]
+    return None if other is None and None in taken else [c for c in found if c is not None]
 
 
 def _looks_like_list(grid: Grid, body: range, columns: list[int], report: Report) -> bool:
-    """In a list users recur but pairs do not; in a table each user has one row."""
+    """In a list users and items recur but pairs do not; in a table each user has one row."""
     users, items, ratings = (grid.column(column, body[:20_000]) for column in columns)
-    if not users or sum(map(is_number, spread(ratings, 200))) < 0.8 * len(spread(ratings, 200)):
+    if not users or fmean(map(is_number, spread(ratings, 200))) < 0.8:
         return False
-    kinds = [parse_cell(item)[1] for item in spread(items, 200)]
+    kinds, width = [parse_cell(item)[1] for item in spread(items, 200)], max(grid.counts)
+    user_count, item_count = len(set(users)), len(set(items))
     if 2 * kinds.count(WORD) > len(kinds):
-        return len(set(users)) < len(users) or max(grid.counts) == 3
-    pairs = len(set(zip(users, items, strict=True)))
-    recurs = len(set(users)) < len(users) or (
-        len(users) > 20 and len(set(items)) > 3 * len(set(ratings))
+        return width == 3 or max(user_count, item_count) < len(users)
+    last = parse_cell(grid.cells(body[0])[-1])[0]
+    if width == 4 and 1e8 < last < 1e13:  # a timestamp
+        return True
+    recurs = user_count < 0.75 * len(users) or (
+        len(users) > 20 and item_count > 3 * len(set(ratings))
     )
-    if (
-        not recurs
-        or pairs < 0.75 * len(users)
-        or min(kinds) < WORD
-        or max(grid.counts) >= max(len(users), 5)
-    ):
+    repeats_pairs = len(set(zip(users, items, strict=True))) < 0.75 * len(users)
+    if not recurs or repeats_pairs or min(kinds) < WORD or width >= max(len(users), 5):
         return False
-    if max(len(set(users)), len(set(items))) <= 11 and is_number(users[0]):
+    if max(user_count, item_count) <= 11 and is_number(users[0]):
         report.doubts.append(
             "This could be a user, item, rating list or a small table. If it was read the wrong "
             "way, change the layout."
         )
-        return max(grid.counts) <= 4
+        return width <= 4
     return True
 
 
@@ -165,7 +188,8 @@ def _collect(
         np.array(list(map(bool, user_ids)), bool)[users]
         & np.array(list(map(bool, item_ids)), bool)[items]
     )
-    usable = np.isfinite(values) & has_ids
+    kinds[values == options.missing_code] = MISSING
+    usable = np.isfinite(values) & has_ids & (kinds != MISSING)
     if not usable.any():
         raise InputError("The rating column holds no numbers. Choose the column, or the layout.")
     if (faulty := ~usable & ((kinds == WORD) | (kinds >= NUMBER))).any():
@@ -189,6 +213,10 @@ def _collect(
     (users, user_ids), (items, item_ids) = (
         _compact(indices[~repeated], ids) for indices, ids in ((users, user_ids), (items, item_ids))
     )
+    if (zeros := float(np.mean(values == 0))) > 0.3 and values.max() > 1:
+        report.doubts.append(
+            f"{zeros:.0%} of the ratings are 0. If 0 means unrated, switch that on."
+        )
     data = Ratings(users, items, values[~repeated], (len(user_ids), len(item_ids)))
     return RatingSet(data, user_ids, item_ids, False, report.notes, report.doubts)
 
@@ -212,7 +240,11 @@ def read_item_names(data: bytes, items: list[str]) -> list[str]:
     grid = read_grid(data, Overrides(), Report())
     rows = range(len(grid.rows))
     header = [clean_label(cell).lower() for cell in grid.cells(0)] if rows else []
-    column = next((i for i, name in enumerate(header) if i and name in ("title", "name")), 1)
+    titled = (i for i, name in enumerate(header) if i and name.endswith(("title", "name")))
+    worded = (
+        i for i, cell in enumerate(grid.cells(-1) if rows else []) if i and not is_number(cell)
+    )
+    column = next(titled, None) or next(worded, 1)
     texts = (
         [" ".join(grid.cells(row)[1:]) for row in rows]
         if grid.separator == " "

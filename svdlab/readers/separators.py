@@ -38,21 +38,21 @@ def _long_cells(line: str, separator: str) -> list[str]:
     return re.findall(f'(?:^|{mark})((?:"[^"]*")+|[^{mark}]*)', line)
 
 
-def choose_separator(sample: list[str]) -> str:
+def choose_separator(sample: list[str], prose: bool) -> str:
     """The separator that gives even rows and leaves the most digits inside numbers.
 
     JOINER, which splits nothing, if the text is one column.
     """
     text = "".join(sample).replace("\u3000", " ")
-    scores = {mark: _score(sample, mark) for mark in _WEIGHTS if mark in text}
+    scores = {mark: _score(sample, mark, prose) for mark in _WEIGHTS if mark in text}
     splitting = [mark for mark, (_, score) in scores.items() if score > 0]
     return max(splitting, key=scores.__getitem__, default=JOINER)
 
 
-def _score(sample: list[str], separator: str) -> tuple[bool, float]:
+def _score(sample: list[str], separator: str, prose: bool) -> tuple[bool, float]:
     widths: Counter[int] = Counter()
     inside = digits = most_numbers = words = 0
-    lines = [line for line in sample if re.search(r"\d", line)] or sample
+    lines = [line for line in sample if prose or re.search(r"\d", line)] or sample
     for position, line in enumerate(lines):
         joined = join_cells(line, separator).rstrip(JOINER + " ")
         cells = joined.split(JOINER, _INSPECTED_CELLS)[:_INSPECTED_CELLS]
@@ -67,4 +67,4 @@ def _score(sample: list[str], separator: str) -> tuple[bool, float]:
     evenness = (split + max(widths.values(), default=0)) / (2 * len(lines))
     weight = 0.3 if separator == " " and most_numbers < 2 else _WEIGHTS[separator]
     flawless = evenness == 1 and not words and inside > 0
-    return flawless, weight * evenness**2 * (inside / max(digits, 1) + 0.02)
+    return flawless, weight * evenness**2 * (1 if prose else inside / max(digits, 1) + 0.02)

@@ -92,6 +92,17 @@ class Controls:
         self.count("skip_rows", "Lines to skip")
         self.count("header_rows", "Header rows")
 
+    def missing_code(self) -> None:
+        value = self.source.overrides.get("missing_code")
+        st.number_input(
+            "Missing code",
+            value=value,
+            format="%g",
+            placeholder="none",
+            width=170,
+            **self._bind("missing_code"),
+        )
+
 
 @contextmanager
 def import_summary(

@@ -153,6 +153,7 @@ def _summary(here: Page, matrix: Matrix) -> None:
                 controls.text_format()
                 controls.count("label_columns", "Label columns")
                 controls.count("skip_footer", "Footer rows")
+                controls.missing_code()
             if controls.is_loaded:
                 controls.columns(reading.columns, reading.used)
         if controls.is_loaded:

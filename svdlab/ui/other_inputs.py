@@ -68,6 +68,7 @@ def load_ratings(here: Page) -> tuple[RatingSet, Work]:
                     "layout", "Layout", {"list": "User, item, rating", "table": "Users × items"}
                 )
                 controls.text_format()
+                controls.missing_code()
                 for role in ROLES if controls.is_loaded and loaded.columns else ():
                     controls.select(role, f"{role.capitalize()} column", loaded.columns)
             if controls.is_loaded:

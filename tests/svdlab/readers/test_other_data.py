@@ -26,7 +26,9 @@ def triples(rated):
         "userId,movieId,rating,timestamp\n1,007,4.5,9\n1,7,0,9\n2,007,3,9",
         "My export\n\nwhen\t評価\t商品\tユーザーID\n9\t4.5\t007\t1\n9\t0\t7\t1\n9\t3\t007\t2",
         ",who,what,how\n0,1,007,4.5\n1,1,7,0\n2,2,007,3",
-        ",007,7\n1,4.5,0\n2,3,".replace(",", "row label,", 1),
+        "user,007,7\n1,4.5,0\n2,3,",
+        "review_id,user_age,user_id,joke_id,avg_rating,stars\na,9,1,007,2,4.5\nb,9,1,7,2,0\nc,8,2,007,2,3",
+        "movie,critic,rating\n007,1,4.5\n7,1,0\n007,2,3",
     ],
 )
 def test_ratings_layouts(text):
@@ -44,6 +46,11 @@ def test_a_table_without_blanks_takes_zero_for_unrated():
         ("Ben", "y"): 4,
         ("Ben", "z"): 1,
     }
+
+
+def test_a_repeated_name_does_not_turn_a_table_into_a_list():
+    rated = read_ratings(b"name,x,y,z\nAnn,5,3,1\nBob,2,4,4\nAnn,1,1,5\nCy,1,1,2\nDi,3,5,2")
+    assert rated.items == ["x", "y", "z"]
 
 
 def test_repeats_and_strays_are_reported():
@@ -74,6 +81,11 @@ def test_item_names():
         ("notes.txt", b"#1 red, ripe fruit\r\n\r\nfast cars and roads"),
         ("notes.csv", b'id,body,stars\na,"#1 red, ripe fruit",4\nb,fast cars and roads,5'),
         ("notes.csv", b'text\n"#1 red, ripe fruit"\nfast cars and roads'),
+        ("notes.csv", b'text\n"#1 red,\nripe fruit"\nfast cars and roads'),
+        (
+            "form.csv",
+            b'When,What did you see?\n2020/1/1,"#1 red, ripe fruit"\n2020/1/2,fast cars and roads',
+        ),
         ("notes.tsv", b"1\t#1 red, ripe fruit\n2\tfast cars and roads"),
         ("notes.xlsx", xlsx(s=[["text"], ["#1 red, ripe fruit"], ["fast cars and roads"]])),
     ],

@@ -102,6 +102,27 @@ def test_layouts_of_a_labelled_table(text):
         ("1,2\n3,4", [[1, 2], [3, 4]], ["1", "2"], ["1", "2"]),
         ("1,2,3\n4,5,6\n7,8,9", np.arange(1, 10).reshape(3, 3), ["1", "2", "3"], ["1", "2", "3"]),
         ("body mass\n1.5\n2.5", [[1.5], [2.5]], ["1", "2"], ["body mass"]),
+        ("gene,0,2\na,1,2\nb,3,4", [[1, 2], [3, 4]], ["a", "b"], ["0", "2"]),
+        (",,x\na,1,5\n,2,7\nb,1,9", [[5], [7], [9]], ["a / 1", "a / 2", "b / 1"], ["x"]),
+        (
+            "g,h,x\nE,a,1\n,b,2\nW,a,3\n,b,4",
+            [[1], [2], [3], [4]],
+            ["E / a", "E / b", "W / a", "W / b"],
+            ["x"],
+        ),
+        (
+            ",2020,,2021,\n,M,F,M,F\na,5,2,3,4\nb,8,1,7,2",
+            [[5, 2, 3, 4], [8, 1, 7, 2]],
+            ["a", "b"],
+            ["2020 M", "2020 F", "2021 M", "2021 F"],
+        ),
+        (
+            ",t,t,t\n,,,\n,,q,n\na,.5,8,1\nb,.7,8,1",
+            [[0.5, 8, 1], [0.7, 8, 1]],
+            ["a", "b"],
+            ["t", "t q", "t n"],
+        ),
+        ("n,x,y\na,1,2\n# of staff,,5", [[1, 2], [NAN, 5]], ["a", "# of staff"], ["x", "y"]),
         ("a,1,2\nb,3,4", [[1, 2], [3, 4]], ["a", "b"], ["1", "2"]),
         (",0,1\n0,5,6\n1,7,8", [[5, 6], [7, 8]], ["0", "1"], ["0", "1"]),
         ("   0  1\n0  5  6\n1  7  8", [[5, 6], [7, 8]], ["0", "1"], ["0", "1"]),
@@ -178,6 +199,18 @@ def test_structures_that_leave_no_doubt(text, values, rows, columns):
         ("1,oops,3\n4,5,6\n7,8,9", (3, 3), "“oops” at line 1, column 2"),
         ("x,y\n1,oops\n4,5\n7,8", (3, 2), "“oops” at line 2, column “y”"),
         ("x,y\n7,1\n5,2\n4,oops", (3, 2), "“oops” at line 4"),
+        ("drug,0,2,8,24\nA,1.5,2.5,3.1,2\nB,2.2,1.1,.4,3\nC,3.3,.2,1.9,4", (3, 4), "the header"),
+        ("shop,202301,202302,202303\nA,5,3,8\nB,2,9,4", (2, 3), "the header"),
+        ("who,101,205,103\nA,5,3,8\nB,2,9,4", (3, 3), "far larger"),
+        ("842302,M,1.5\n8510426,B,2.5\n84300903,M,3.5", (3, 1), "looks like ids"),
+        ("n,gene_id,x\na,7157,1\nb,4609,2\nc,1956,5", (3, 1), "like an id"),
+        ("x,y\n1.2,-9999\n3.1,7", (2, 2), "missing code"),
+        ("x,y,ok\n7,5,TRUE\n3,1,FALSE", (2, 2), "read as groups"),
+        (",a,b\n0,True,False\n1,False,True", (2, 2), "read as 1 and 0"),
+        ("n,x\na,1\nEast Total,1\nb,2\nc,4\nd,3", (5, 1), "East Total"),
+        ("# name: A\n5 2\n3 4\n# name: B\n# rows: 1\n9 6", (3, 2), "interrupt"),
+        ("item,1,2\nuser,,\n7,4,\n9,1,3", (2, 2), "like an id"),
+        ("a,1,2,3,4\nb,5,3,8,1\nc,2,9,4,4", (3, 4), "read as data"),
         ("x,y\n7,12 kg\n5,14 kg", (2, 1), "“12 kg”"),
         ("x,y\n7,<LOD\n5,<LOD\n4,0.3", (3, 1), "“<LOD”"),
         (f"{HEAD}\n{A}\n{B}\nTotal,5.5,25.25,3", (2, 3), "left out"),
@@ -210,6 +243,8 @@ def test_what_the_file_leaves_open_is_a_doubt(text, shape, doubt):
         ("a 1 2\nb 3 4\nc 5 6 7", "Line 3 has 4 cells"),
         ("x,y\n1,5,2,5\n3,5,4,5", "Line 1 has 2 cells"),
         ("x,y\n1,-inf", "“-inf” at line 2, column “y”"),
+        ("\tA\tB\tC\nx\t1\t\t3\ny\t\t5\t6\nz\t7\t8", "Line 4 has 3 cells"),
+        ("1.0e+03 *\n1.2 3.4\n5.6 7.8", "MATLAB"),
         ("1,1e999", "infinite"),
         ('x,y\n"a,1\nb,2', "line 2 is never closed"),
         ("%PDF-1.7\n1 0 obj", "PDF"),
@@ -279,6 +314,7 @@ def test_overrides():
     assert read("8,5\n3,7", label_columns=1).row_labels == ["8", "3"]
     assert read(f"{HEAD}\n{A}\n{B}\nTotal,1,2,3", skip_footer=0).values.shape == (3, 3)
     assert read(f"{HEAD}\n{A}", columns=["z", 2]).values.tolist() == [[-3, 1.5]]
+    assert_array_equal(read("5,-99", missing_code=-99).values, [[5, NAN]])
     for bad in (
         {"columns": ["w"]},
         {"colour": 1},
