@@ -32,8 +32,8 @@ from svdlab.wording import counted, quoted
 
 ROLES = {
     "user": "user|customer|reviewer|critic|member|uid|ユーザー?|利用者|顧客|会員",
-    "item": "item|movie|film|product|book|isbn|song|title|商品|作品|映画|アイテム",
-    "rating": "(book.)?rating|score|stars?|評価|評点|点数",
+    "item": "item|movie|film|product|book|isbn|asin|song|title|商品|作品|映画|アイテム",
+    "rating": "ratings?|score|overall|stars?|評価|評点|点数",
 }
 
 
@@ -136,9 +136,10 @@ def _named_columns(names: list[str]) -> list[int] | None:
         free = [index for index in range(len(names)) if index not in skip]
         return next((i for x in patterns for i in free if re.fullmatch(x, names[i], re.I)), None)
 
-    user, item, rating = (
-        find(f"({words})(.?id)?", f"({words}).?(name|名|値)") for words in ROLES.values()
+    user, item = (
+        find(f"({ROLES[role]})(.?id)?", f"({ROLES[role]}).?(name|名)") for role in ("user", "item")
     )
+    rating = find(ROLES["rating"], f"(?!av|mean).*({ROLES['rating']})値?")
     if rating is None or (user is None and item is None):
         return None
     # The other is the next column that looks like an id, or else the first that is left.

@@ -28,6 +28,7 @@ def triples(rated):
         ",who,what,how\n0,1,007,4.5\n1,1,7,0\n2,2,007,3",
         "user,007,7\n1,4.5,0\n2,3,",
         "review_id,user_age,user_id,joke_id,avg_rating,stars\na,9,1,007,2,4.5\nb,9,1,7,2,0\nc,8,2,007,2,3",
+        "rating_id,user_rating,user_id,movie_id\n1,4.5,1,007\n2,0,1,7\n3,3,2,007",
         "movie,critic,rating\n007,1,4.5\n7,1,0\n007,2,3",
     ],
 )
