@@ -26,7 +26,7 @@ def steps(loaded: Loaded, k: int) -> None:
     if fit.scaling.mode != "none":
         aside("A is your matrix with its columns prepared as chosen in the sidebar.")
     derivation_steps.products(route)
-    derivation_steps.pairing(route, 4 * analysis.result.tolerance)
+    derivation_steps.pairing(route, analysis)
     derivation_steps.check(route, analysis, k)
     derivation_steps.comparison(route, analysis)
 

@@ -4,11 +4,10 @@ import numpy as np
 import streamlit as st
 
 from svdcore import RatingsModel
-from svdcore.neighbours import nearest
 from svdcore.recommend import MIN_RATINGS_TO_TEST, item_factors, study
 from svdlab import recommendations
 from svdlab.figures.points import Cloud, scatter
-from svdlab.figures.spectrum import curves
+from svdlab.figures.spectrum import held_out_errors
 from svdlab.readers.ratings import RatingSet
 from svdlab.ui.downloads import download_all
 from svdlab.ui.elements import aside, chart, literal, records, say, tabs
@@ -28,13 +27,7 @@ def similar_items(here: Page, rated: RatingSet, model: RatingsModel) -> None:
     left, right = st.columns([2, 3], gap="medium")
     with left:
         item = popular[here.settings.pick("item", "Items like", [rated.items[i] for i in popular])]
-        close = nearest(factors, item, 8)
-        records(
-            {
-                "item": [rated.items[i] for i, _ in close],
-                "similarity": [round(x, 3) for _, x in close],
-            }
-        )
+        records(recommendations.similar_to(rated, model, item), "similar")
     with right:
         points = np.column_stack([factors[:, 0], factors[:, 1] if model.k > 1 else model.item_bias])
         shown = popular[:MAPPED]
@@ -103,7 +96,7 @@ def main() -> None:
                 count = here.settings.integer("top", "How many", 1, 100, 8)
             suggestions = recommendations.for_user(rated, model, user, count)
             if suggestions["item"]:
-                records(suggestions)
+                records(suggestions, "suggestions")
             else:
                 say("This user has rated every item.")
             aside(
@@ -114,9 +107,7 @@ def main() -> None:
             )
         with right:
             if test:
-                figure = curves(
-                    recommendations.error_curves(test), "k", "held-out RMSE", first=0, mark=k
-                )
+                figure = held_out_errors(recommendations.error_curves(test), k)
                 chart(figure, "error-by-k", recommendations.error_sentence(test, k))
             else:
                 say(f"Testing the model on held-out ratings needs at least {MIN_RATINGS_TO_TEST}.")

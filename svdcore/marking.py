@@ -27,6 +27,21 @@ class _Answer:
 
 def check_answer(A: Floats, U: Floats, sigma: Floats, Vt: Floats) -> Verdict:
     """Full, thin, compact or truncated factors; Σ as a matrix or as a list of σ."""
+    verdict = _judge(A, U, sigma, Vt, coarsest=0.005)
+    # 0.6 and 0.8 may be exact, so one decimal is taken for rounding only as a last resort.
+    if (
+        not verdict.correct
+        and max(_half_step(U), _half_step(Vt)) == 0.05
+        and (lenient := _judge(A, U, sigma, Vt, coarsest=0.025)).correct
+    ):
+        return Verdict(
+            True,
+            ("That is as far as one decimal can show: give two to be sure.", *lenient.findings),
+        )
+    return verdict
+
+
+def _judge(A: Floats, U: Floats, sigma: Floats, Vt: Floats, coarsest: float) -> Verdict:
     m, n = A.shape
     if not all(np.isfinite(factor).all() for factor in (U, sigma, Vt)):
         return Verdict(False, ("A factor has an empty cell. Fill in every entry.",))
@@ -44,15 +59,13 @@ def check_answer(A: Floats, U: Floats, sigma: Floats, Vt: Floats) -> Verdict:
             False,
             (
                 f"The shapes do not fit. A is {m}×{n}, so U needs {m} rows and Vᵀ {n} columns, "
-                f"with "
-                f"one vector each per σ. You gave U {len(U)}×{U.shape[1]}, {len(s)} σ and "
+                f"with one vector each per σ. You gave U {len(U)}×{U.shape[1]}, {len(s)} σ and "
                 f"Vᵀ {len(Vt)}×{Vt.shape[1]}.",
             ),
         )
 
     unit, true = unit_of(A), svd(A)
-    # Whole numbers in a unit vector are exact, and one decimal is too coarse to be rounding.
-    vector_slack = min(max(_half_step(U), _half_step(Vt)), 0.005) + 1e-9
+    vector_slack = min(max(_half_step(U), _half_step(Vt)), coarsest) + 1e-9
     sigma_slack = _sigma_slack(s[:r]) + 1e-9 * true.s[0]
     with np.errstate(all="ignore"):
         answer = _Answer(U, s[:r], Vt, vector_slack, sigma_slack)

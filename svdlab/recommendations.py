@@ -7,15 +7,31 @@ import numpy as np
 
 from svdcore import RatingsModel
 from svdcore.arrays import Floats, Indices
-from svdcore.recommend import Evaluation, Suggestion, suggest
+from svdcore.neighbours import nearest
+from svdcore.recommend import Evaluation, Suggestion, item_factors, suggest
 from svdlab.exports.tables import Builders, components, matrix_csv, records_csv
 from svdlab.readers.ratings import RatingSet
 from svdlab.wording import number
+
+_ENOUGH_RATINGS = 20
 
 
 def popularity(rated: RatingSet) -> Indices:
     """Items from the most rated to the least."""
     return np.argsort(-np.bincount(rated.data.items, minlength=len(rated.items)), kind="stable")
+
+
+def similar_to(rated: RatingSet, model: RatingsModel, item: int) -> dict[str, list[Any]]:
+    """Among often-rated items: one with a rating or two merely points where its raters do."""
+    counts = np.bincount(rated.data.items, minlength=len(rated.items))
+    enough = min(_ENOUGH_RATINGS, np.sort(counts)[-min(len(counts), 30)])
+    candidates = np.union1d(np.flatnonzero(counts >= enough), [item])
+    close = nearest(item_factors(model)[candidates], int(np.searchsorted(candidates, item)), 8)
+    return {
+        "item": [rated.items[candidates[row]] for row, _ in close],
+        "similarity": [round(cosine, 3) for _, cosine in close],
+        "ratings": [int(counts[candidates[row]]) for row, _ in close],
+    }
 
 
 def for_user(rated: RatingSet, model: RatingsModel, user: int, count: int) -> dict[str, list[Any]]:

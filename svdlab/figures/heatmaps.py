@@ -10,7 +10,7 @@ import plotly.graph_objects as go
 from svdcore import SVD
 from svdcore.approximation import block_edges, block_means
 from svdcore.arrays import Floats, Indices
-from svdlab.figures.style import DIVERGING, GREY, figure, label_axis, literal, tick_text
+from svdlab.figures.style import DIVERGING, GREY, MAGNITUDE, figure, label_axis, literal, tick_text
 from svdlab.wording import number, shortened
 
 MOST_LINES, MOST_COMPONENTS = 100, 24
@@ -33,6 +33,7 @@ def heatmap(
     kept: tuple[int, int] | None = None,
     noise: float = 0.0,
     numbered_columns: int = 8,
+    signed: bool = True,
 ) -> go.Figure:
     """Row 1 at the top. Cells outside the first `kept` rows and columns are dimmed."""
     m, n = values.shape
@@ -80,6 +81,8 @@ def heatmap(
             )
     bar = {"thickness": 8, "len": 1, "outlinewidth": 0, "exponentformat": "e", "nticks": 5}
     scale = {"colorscale": DIVERGING, "cmin": -limit, "cmax": limit, "colorbar": bar}
+    if not signed:
+        scale |= {"colorscale": MAGNITUDE, "cmin": 0}
     # Fixed margins: Plotly's automatic ones measure and redraw, at three times the cost.
     left_margin, longest = _width(rows), _width(columns)
     slanted = longest > 24 and longest * min(n, 12) > 25 * numbered_columns
@@ -89,7 +92,7 @@ def heatmap(
         top_margin + int(np.clip(10 + 28 * m, 100, 420)),
         margin={"l": left_margin + 18, "r": 72, "t": top_margin, "b": 8, "autoexpand": False},
         coloraxis=scale,
-        shapes=_kept_outline(top, left) if (top, left) != (m, n) and top * left else [],
+        shapes=_kept_outline(top, left) if (top, left) != (m, n) and top * left and n <= 30 else [],
         dragmode=False,
         xaxis=_axis(
             columns,

@@ -63,7 +63,15 @@ def scatter(clouds: Sequence[Cloud], titles: Sequence[str], height: int = 480) -
     flat = {
         f"{axis}axis": titled(text, zeroline=True) for axis, text in zip("xy", titles, strict=False)
     }
-    layout = {"scene": axes} if len(titles) == 3 else flat
+    if any("text" in trace["mode"] for trace in traces):  # room for the names at either edge
+        xs = np.concatenate([cloud.points[:, 0] for cloud in clouds])
+        margin = 0.12 * (np.ptp(xs) or 1.0)
+        flat["xaxis"]["range"] = [xs.min() - margin, xs.max() + margin]
+    layout = (
+        {"scene": axes | {"aspectmode": "cube", "camera": {"eye": {"x": 1.6, "y": 1.6, "z": 0.9}}}}
+        if len(titles) == 3
+        else flat
+    )
     return figure(traces, height, showlegend=len(traces) > 1, **layout)
 
 
@@ -113,7 +121,7 @@ def _uncrowded(cloud: Cloud) -> set[int]:
         for row, place in enumerate(places):
             if (
                 len(chosen) < 40
-                and (np.abs(places[chosen] - place) > (0.15, 0.06)).any(axis=1).all()
+                and (np.abs(places[chosen] - place) > (0.2, 0.06)).any(axis=1).all()
             ):
                 chosen.append(row)
     return set(chosen)
@@ -122,8 +130,14 @@ def _uncrowded(cloud: Cloud) -> set[int]:
 def add_arrows(chart: go.Figure, vectors: Floats, labels: Sequence[str], reach: Floats) -> None:
     """The twelve longest vectors, stretched by one factor to fit within `reach`."""
     stretch = 0.85 * np.min(reach / np.maximum(np.abs(vectors).max(axis=0), 1e-300))
+    written, clearance = np.empty((0, 2)), reach * (0.28, 0.09)
     for row in np.argsort(-np.linalg.norm(vectors, axis=1))[:12]:
         x, y = vectors[row] * stretch
+        # The name stands at the tip, or as little above or below it as keeps it legible.
+        heights = y + np.copysign(clearance[1], y) * np.array([0, 0.5, -0.5, 1, -1, 1.5, -1.5])
+        free = (h for h in heights if (np.abs(written - (x, h)) >= clearance).any(axis=1).all())
+        name_y = next(free, y)
+        written = np.vstack([written, (x, name_y)])
         chart.add_annotation(
             x=x,
             y=y,
@@ -138,7 +152,7 @@ def add_arrows(chart: go.Figure, vectors: Floats, labels: Sequence[str], reach: 
         )
         chart.add_annotation(
             x=x,
-            y=y,
+            y=name_y,
             text=f"<b>{literal(labels[row], 24)}</b>",
             showarrow=False,
             yanchor="bottom" if y >= 0 else "top",

@@ -126,6 +126,15 @@ def scree(explained: Floats, chance: Floats, k: int, suggested: int) -> go.Figur
     )
 
 
+def held_out_errors(series: Mapping[str, Floats], k: int) -> go.Figure:
+    """The first two curves on a scale of their own, which the others would flatten."""
+    chart = curves(series, "k", "held-out RMSE", first=0, mark=k)
+    for trace in chart.data[2:]:
+        trace.yaxis = "y2"
+    upper = {"domain": [0.68, 1], "nticks": 4, "automargin": True}
+    return chart.update_layout(yaxis_domain=[0, 0.58], yaxis2=upper, height=360)
+
+
 def curves(
     series: Mapping[str, Floats],
     x_title: str,

@@ -16,7 +16,8 @@ DIVERGING = [
     [0.5, "rgba(232,119,42,0)"],
     [1.0, "rgba(232,119,42,1)"],
 ]
-# Okabe and Ito's palette, then three more; a symbol of its own backs each colour up.
+MAGNITUDE = [[0.0, "rgba(142,107,214,0)"], [1.0, "rgba(142,107,214,1)"]]
+# Close to Okabe and Ito's palette; a symbol of its own backs each colour up.
 CATEGORIES = [
     "#3b86d8",
     "#e8772a",

@@ -20,13 +20,14 @@ def decode_lines(data: bytes, encoding: str | None, report: Report) -> list[str]
             "This is a PDF, whatever its name says. Export its content as CSV or text."
         )
     # Any byte may decide the encoding, except in ASCII, where a long search finds nothing new.
-    reach = 2000 if data.isascii() else len(data)
+    reach = 2000 if (is_ascii := data.isascii()) else len(data)
     name = (
         encoding or chardet.detect(data, max_bytes=reach, include_encodings=_DETECTED)["encoding"]
     )
     if name is None:
         raise InputError(
-            "This file holds binary data, not text. Save it as CSV, or choose its encoding."
+            "This file holds binary data, not text. Unpack it if it is an archive, save it as "
+            "CSV, or choose its encoding."
         )
     most = 2 * limits.SIDE.value  # room for a blank line after every row
     try:
@@ -42,5 +43,5 @@ def decode_lines(data: bytes, encoding: str | None, report: Report) -> list[str]
     lines[:1] = [line.removeprefix("\ufeff") for line in lines[:1]]
     if not any(map(str.strip, lines)):
         raise InputError("The file is empty. Check that it was saved or exported completely.")
-    report.notes.append(f"Encoding: {quoted(name)}.")
+    report.notes.append(f"Encoding: {'ASCII' if is_ascii and not encoding else quoted(name)}.")
     return lines

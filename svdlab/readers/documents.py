@@ -45,7 +45,7 @@ def read_documents(
     column: str | None = None,
     **overrides: Any,
 ) -> Corpus:
-    """Several files are a document each. One file has the `layout` lines, column or matrix."""
+    """Several files are a document each. `layout`: lines, paragraphs, column or matrix."""
     options, report = parse_overrides(overrides), Report()
     if len(files) > 1:
         texts = [_named_text(name, data, options) for name, data in files]
@@ -67,10 +67,28 @@ def read_documents(
         if is_csv or layout == "column":  # one column, whose commas are punctuation
             grid = read_grid(data, replace(options, separator=JOINER), report, prose=True)
             return _from_column(grid, column, options, report)
-    stripped = map(str.strip, decode_lines(data, options.encoding, report))
-    lines = list(filter(None, stripped))[options.header_rows or 0 :]
-    report.notes.append("Layout: a document per line.")
-    return _corpus(numbered(len(lines)), lines, report)
+    return _from_lines(decode_lines(data, options.encoding, report), layout, options, report)
+
+
+def _from_lines(lines: list[str], layout: str | None, options: Overrides, report: Report) -> Corpus:
+    limits.TEXT.check(sum(map(len, lines)), "The file has")
+    text = "\n".join(map(str.strip, lines[options.skip_rows or 0 :])).strip()
+    if layout is None and re.match(r"\.I \d+\n", text):  # SMART, as in the classic collections
+        pieces, unit = re.split(r"(?m)^\.I \d+$", re.sub(r"(?m)^\.[A-Z]$", "", text)), ".I record"
+    elif layout == "paragraphs":
+        pieces, unit = text.split("\n\n"), "paragraph"
+    else:
+        pieces, unit = text.split("\n"), "line"
+        if layout is None and 2 < text.count("\n\n") < len(pieces) / 4:
+            report.doubts.append(
+                "Each line was read as a document, but blank lines suggest paragraphs. If those "
+                "are the documents, choose one per paragraph."
+            )
+    texts = [" ".join(piece.split()) for piece in pieces if piece.strip()][
+        options.header_rows or 0 :
+    ]
+    report.notes.append(f"Layout: a document per {unit}.")
+    return _corpus(numbered(len(texts)), texts, report)
 
 
 def _holds_counts(grid: Grid) -> bool:

@@ -23,7 +23,8 @@ def inspect_cells(
         places = []
         for i, j in zip(*np.unravel_index(np.flatnonzero(mask)[:5], mask.shape), strict=True):
             row, column = layout.body[i], roles.numbers[j]
-            label = f" ({quoted(roles.texts[roles.labels[0]][i])})" if roles.labels else ""
+            own = roles.texts[roles.labels[0]][i] if roles.labels else ""
+            label = f" ({quoted(own)})" if own else ""
             name = quoted(roles.names[column]) if layout.names else column + 1
             text = quoted(cells.texts(row)[column])
             places.append(f"{text} at {cells.grid.place(row)}{label}, column {name}")

@@ -119,8 +119,7 @@ def _read_list(
         if too_long or grid.counts[row] <= max(columns):
             raise InputError(
                 f"{grid.place(row).capitalize()} has {counted(grid.counts[row], 'cell')}, but "
-                f"other "
-                f"rows have {width}. Correct that line, or choose the separator."
+                f"other rows have {width}. Correct that line, or choose the separator."
             )
     roles = ", ".join(
         f"{role} in column {quoted(names[c])}" for role, c in zip(ROLES, columns, strict=True)

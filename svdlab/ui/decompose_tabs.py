@@ -97,7 +97,7 @@ def worst_fit(loaded: Loaded, k: int) -> None:
             for x in (table.row_labels, table.col_labels)
         ]
         chart(
-            heatmap(misfit.block_rms, labels[0], labels[1], noise=analysis.noise),
+            heatmap(misfit.block_rms, labels[0], labels[1], noise=analysis.noise, signed=False),
             "size-of-the-residual",
         )
         pooled = max(table.values.shape) > MOST_LINES
@@ -132,11 +132,27 @@ def inspect(loaded: Loaded, k: int) -> None:
     analysis, table, fit = loaded.analysis, loaded.analysis.table, loaded.analysis.fit
     result, count = fit.result, len(fit.result.s)
     with st.container(horizontal=True):
-        name = st.selectbox("Matrix", ["A", "Aₖ", "Residual", "U", "Vᵀ"], key="inspect", width=170)
+        name = st.selectbox(
+            "Matrix",
+            ["A", "Aₖ", "Residual", "U", "Vᵀ"],
+            key="inspect",
+            width=170,
+            persist_state="session",
+        )
         row_labels = components("v", count) if name == "Vᵀ" else table.row_labels
         col_labels = components("u", count) if name == "U" else table.col_labels
-        top = st.number_input("From row", 1, len(row_labels), width=170) - 1
-        left = st.number_input("From column", 1, len(col_labels), width=170) - 1
+        top, left = (
+            st.number_input(
+                label,
+                1,
+                len(labels),
+                key=f"{label}.{len(labels)}",
+                width=170,
+                persist_state="session",
+            )
+            - 1
+            for label, labels in (("From row", row_labels), ("From column", col_labels))
+        )
     rows, columns = slice(top, top + _WINDOW[0]), slice(left, left + _WINDOW[1])
     if name in ("Aₖ", "Residual"):
         values, noise = (
@@ -183,6 +199,5 @@ def accuracy_sentence(loaded: Loaded) -> str:
         f"{loaded.analysis.facts_sentence()} Accuracy check "
         f"{'passed' if max(ratios) < PASS_MARK else 'FAILED'}: the errors in {first}, UᵀU = I and "
         f"VᵀV = I are {', '.join(number(ratio, 2, 0.001) for ratio in ratios)} in units of "
-        f"rounding "
-        f"(LAPACK's test ratios; under {PASS_MARK} passes)."
+        f"rounding (LAPACK's test ratios; under {PASS_MARK} passes)."
     )

@@ -58,8 +58,8 @@ def products(route: EigenRoute) -> None:
     )
 
 
-def pairing(route: EigenRoute, noise: float) -> None:
-    result = route.result
+def pairing(route: EigenRoute, analysis: Analysis) -> None:
+    result, noise = route.result, 4 * analysis.result.tolerance
     (m, n), rank = result.shape, int(np.count_nonzero(result.s))
     st.subheader("4 · Pair them up, and complete the bases", anchor=False)
     st.markdown(
@@ -83,6 +83,11 @@ def pairing(route: EigenRoute, noise: float) -> None:
         f"{m:,}×{m:,}, and one of A adds {n - rank:,} to make V {n:,}×{n:,}. They only meet "
         f"zeros in Σ."
     )
+    if (lost := analysis.result.rank - rank) > 0:
+        aside(
+            f"In truth {lost} of those σ are not zero: rounding in AᵀA lost them. See the end "
+            f"of this page."
+        )
     _formulas(f"U={tex.matrix(result.U)}", rf"V^\top={tex.matrix(result.Vt)}")
     if max(m, n) > FULL_SIDE:
         aside(f"At this size only the first {min(m, n):,} vectors of the longer side are formed.")

@@ -50,9 +50,14 @@ def chart(figure: go.Figure, key: str, meaning: str = "") -> None:
         say(meaning)
 
 
-def records(columns: Mapping[str, Sequence[Any] | NDArray[Any]]) -> None:
+def records(columns: Mapping[str, Sequence[Any] | NDArray[Any]], key: str = "") -> None:
     frame = pd.DataFrame(dict(columns))
-    st.dataframe(frame, hide_index=True, placeholder="–", column_config=_formats(frame))
+    # A table keeps its first column widths, so one with longer texts must be a new table.
+    texts = frame.select_dtypes(exclude="number")
+    widths = [max(map(len, map(str, texts[name])), default=0) // 8 for name in texts]
+    st.container(key=f"{key}-{widths}" if key else None).dataframe(
+        frame, hide_index=True, placeholder="–", column_config=_formats(frame)
+    )
 
 
 def labelled_table(

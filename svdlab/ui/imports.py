@@ -66,11 +66,14 @@ class Controls:
             **self._bind(name),
         )
 
+    def _clearable(self, name: str) -> dict[str, Any]:
+        """A number box can be emptied only if its default is None, so the value goes by state."""
+        binding = self._bind(name)
+        st.session_state[binding["key"]] = self.source.overrides.get(name)
+        return {"value": None, "width": 170, **binding}
+
     def count(self, name: str, label: str) -> None:
-        value = self.source.overrides.get(name)
-        st.number_input(
-            label, 0, 100_000, value, placeholder=_AUTOMATIC, width=170, **self._bind(name)
-        )
+        st.number_input(label, 0, 100_000, placeholder=_AUTOMATIC, **self._clearable(name))
 
     def columns(self, names: Sequence[str], used: Sequence[int]) -> None:
         binding = self._bind("columns", lambda chosen: [c + 1 for c in sorted(chosen)] or None)
@@ -93,14 +96,8 @@ class Controls:
         self.count("header_rows", "Header rows")
 
     def missing_code(self) -> None:
-        value = self.source.overrides.get("missing_code")
         st.number_input(
-            "Missing code",
-            value=value,
-            format="%g",
-            placeholder="none",
-            width=170,
-            **self._bind("missing_code"),
+            "Missing code", format="%g", placeholder="none", **self._clearable("missing_code")
         )
 
 
@@ -119,11 +116,10 @@ def import_summary(
         here.head.button("Dismiss", on_click=setattr, args=(workspace, "refused", None))
     for doubt in doubts:
         here.head.warning(literal(doubt), icon=":material/help:")
-    title = f"Read {quoted(source.name)} as {size}" if controls.is_loaded else "Try other settings"
-    panel = here.head.expander(
-        literal(f"Import summary · {title}"), key="import-summary", on_change="rerun"
-    )
+    # The label must not depend on the reading: the panel closes whenever its label changes.
+    label = literal(f"Import summary and settings for {quoted(source.name)}")
+    panel = here.head.expander(label, key="import-summary", on_change="rerun")
     with panel:
         if controls.is_loaded:
-            say(" ".join(notes))
+            say(" ".join([f"Read as {size}.", *notes]))
         yield controls if panel.open else None

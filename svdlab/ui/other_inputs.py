@@ -110,6 +110,7 @@ def load_documents(here: Page) -> tuple[Corpus, TextIndex, Work]:
         if controls:
             layouts = {
                 "lines": "One per line",
+                "paragraphs": "One per paragraph",
                 "column": "A table's column",
                 "matrix": "Term counts",
             }

@@ -95,6 +95,7 @@ def scaling_choices(reduction: Reduction, is_scaled: bool) -> None:
 
 def loadings(loaded: Loaded, reduction: Reduction, k: int) -> None:
     table, model = loaded.analysis.table, reduction.model
+    k = min(max(k, 3), reduction.count)  # the first three are worth reading at any k
     for component in range(min(k, 8)):
         say(reading_of(model, component, table.col_labels))
     for column, component in zip(st.columns(3), range(min(k, 3)), strict=False):

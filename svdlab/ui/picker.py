@@ -55,7 +55,7 @@ def pick_data(here: Page, kind: DataKind[T], landing: str | None = None) -> tupl
         here.head.caption(literal(f"{example.title}. {example.hint}"))
     if workspace.refused and workspace.problem:
         here.head.error(
-            literal(f"{quoted(workspace.refused.name)} was not loaded. {workspace.problem}")
+            literal(f"Could not load {quoted(workspace.refused.name)}. {workspace.problem}")
         )
     return _load(here, kind, source), _work(here, source).given(seconds=0)
 

@@ -102,6 +102,24 @@ def test_keyboard_hover_and_a_change_of_page(page, server):
     expect(page.locator(".svd-tip").first).to_contain_text(f"row 1 col 0 A: {A[1, 0]:g}")
 
 
+def test_a_typed_k_survives_leaving_at_once(page, server):
+    visit(page, server.url)
+    page.get_by_label("Type k").fill("4")
+    go_to(page, "PCA")
+    expect(page.locator(SLIDER)).to_have_value("4")
+
+
+def test_the_import_summary_stays_open_and_an_override_can_be_cleared(page, server):
+    visit(page, server.url)
+    load(page, "test.csv", labelled_csv(A))
+    page.get_by_text("Import summary").click()
+    for footer, size in ("2", "6×6"), ("", "8×6"):
+        settle(page)
+        page.get_by_label("Footer rows").fill(footer)
+        page.keyboard.press("Enter")
+        expect(page.get_by_text(f"Read as {size}")).to_be_visible()
+
+
 def test_pasting_and_editing_a_cell(page, server):
     visit(page, server.url)
     page.get_by_text("Paste or type").click()

@@ -94,6 +94,13 @@ def test_each_mistake_is_named(u, s, vt, finding):
     assert finding in verdict.findings[0]
 
 
+def test_one_decimal_passes_with_a_caution():
+    factors = [[0.3, -0.9], [0.9, 0.3]], [[6.7, 2.2]], [[0.7, 0.7], [-0.7, 0.7]]
+    verdict = check_answer(np.array([[3.0, 0], [4, 5]]), *map(np.array, factors))
+    assert verdict.correct
+    assert "one decimal" in verdict.findings[0]
+
+
 def test_a_truncated_answer_is_called_that():
     verdict = check_answer(A, U[:, :2], np.diag(S[:2]), VT[:2])
     assert verdict.correct

@@ -19,33 +19,40 @@ export default function rankControl({ parentElement, data, setStateValue }) {
   const [box, slider] = root.querySelectorAll("input");
   const button = root.querySelector("button");
 
-  const announce = () => {
-    box.value = slider.value;
+  const announce = (typing = false) => {
+    if (!typing) box.value = slider.value;
     button.disabled = slider.valueAsNumber === data.suggested;
     document.dispatchEvent(new CustomEvent("svdlab-rank"));
   };
-  const settle = () => {
+  const send = () => {
     clearTimeout(root.timer);
-    root.timer = setTimeout(() => {
-      if (root.dragging) return;
-      // The time makes a repeat of an earlier rank count as a change.
-      setStateValue("choice", { k: slider.valueAsNumber, token: data.token, at: Date.now() });
-    }, SETTLE_MS);
+    if (root.dragging || !root.unsent) return;
+    root.unsent = false;
+    // The time makes a repeat of an earlier rank count as a change.
+    setStateValue("choice", { k: slider.valueAsNumber, token: data.token, at: Date.now() });
   };
-  const choose = (k) => {
+  const choose = (k, typing = false) => {
     if (Number.isFinite(k)) slider.value = k;
-    announce();
-    settle();
+    announce(typing);
+    root.unsent = true;
+    clearTimeout(root.timer);
+    root.timer = setTimeout(send, SETTLE_MS);
   };
 
   slider.oninput = () => choose();
   slider.onpointerdown = () => (root.dragging = true);
-  slider.onpointerup = slider.onpointercancel = slider.onchange = () => {
+  slider.onchange = () => (root.dragging = false);
+  // Letting go or leaving sends at once: the next click may be on another page.
+  slider.onpointerup = slider.onpointercancel = slider.onblur = box.onblur = () => {
     root.dragging = false;
-    settle();
+    send();
   };
-  box.onchange = () => choose(box.valueAsNumber);
-  button.onclick = () => choose(data.suggested);
+  box.oninput = () => choose(box.valueAsNumber, true);
+  box.onchange = () => (box.value = slider.value);
+  button.onclick = () => {
+    choose(data.suggested);
+    send();
+  };
   button.hidden = data.suggested === null;
   button.textContent = `Suggested: ${data.suggested}`;
   root.querySelector(".svd-rank-most").textContent = `of ${data.most}`;
@@ -54,6 +61,7 @@ export default function rankControl({ parentElement, data, setStateValue }) {
   if (root.token !== data.token) {
     clearTimeout(root.timer);
     root.token = data.token;
+    root.unsent = false;
     for (const input of [box, slider]) Object.assign(input, { min: data.least, max: data.most });
     slider.value = data.k;
     announce();

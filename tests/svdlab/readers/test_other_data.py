@@ -87,6 +87,7 @@ def test_item_names():
             "form.csv",
             b'When,What did you see?\n2020/1/1,"#1 red, ripe fruit"\n2020/1/2,fast cars and roads',
         ),
+        ("ALL", b".I 1\n.W\n#1 red,\nripe fruit\n.I 2\n.W\nfast cars and roads"),
         ("notes.tsv", b"1\t#1 red, ripe fruit\n2\tfast cars and roads"),
         ("notes.xlsx", xlsx(s=[["text"], ["#1 red, ripe fruit"], ["fast cars and roads"]])),
     ],
