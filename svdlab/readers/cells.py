@@ -86,7 +86,12 @@ def _table_width(grid: Grid) -> int:
 def _marked_cells(grid: Grid) -> list[str]:
     """A sample of the cells of rows that hold a point or a comma."""
     marks = {".", ",", "．", "，"} - {grid.joiner}
-    rows = [row for row in grid.rows if any(map(row.__contains__, marks))]
+    # A spread of the rows usually shows the marks; only if not are all rows searched.
+    searches = (
+        [row for row in rows if any(map(row.__contains__, marks))]
+        for rows in (spread(grid.rows, 300), grid.rows)
+    )
+    rows = next(filter(None, searches), [])
     sample = spread(rows, int(np.clip(3000 // max(grid.counts), 5, 300)))
     return [cell for row in sample for cell in spread(row.split(grid.joiner), 1000)]
 

@@ -3,7 +3,10 @@
 import re
 from collections import Counter
 from dataclasses import dataclass, field
+from itertools import accumulate, islice, pairwise
 from typing import TypeVar
+
+import numpy as np
 
 from svdcore import InputError
 from svdlab import limits
@@ -34,7 +37,7 @@ class Grid:
     counts: list[int] = field(init=False)
 
     def __post_init__(self) -> None:
-        self.counts = [row.count(self.joiner) + 1 for row in self.rows]
+        self.counts = _cell_counts(self.rows, self.joiner)
 
     def cells(self, row: int) -> list[str]:
         return self.rows[row].split(self.joiner)
@@ -55,6 +58,19 @@ class Grid:
         return f"{'line' if self.separator else 'row'} {self.line_numbers[row]}"
 
 
+def _cell_counts(rows: list[str], joiner: str) -> list[int]:
+    if not rows or not 800 < len(rows[len(rows) // 2]) < 20_000:
+        return [row.count(joiner) + 1 for row in rows]
+    # On long rows numpy counts twice as fast, in batches that stay in cache.
+    counts: list[int] = []
+    for start in range(0, len(rows), 64):
+        batch = rows[start : start + 64]
+        marks = np.frombuffer("".join(batch).encode("ascii", "replace"), np.uint8) == ord(joiner)
+        bounds = pairwise(accumulate(map(len, batch), initial=0))
+        counts += [int(np.count_nonzero(marks[a:b])) + 1 for a, b in bounds]
+    return counts
+
+
 def spread(items: list[T], count: int) -> list[T]:
     """About `count` items, evenly spaced from the first."""
     return items[:: max(1, len(items) // count)]
@@ -65,12 +81,18 @@ def split_lines(
 ) -> Grid:
     """In a table of `prose`, no line is a comment and numbers say nothing about the separator."""
     lines = _lines(text, overrides.skip_rows or 0)
-    if scaled := next((n for n in list(lines)[:3] if _MATLAB_SCALE.fullmatch(lines[n][:40])), None):
+    if scaled := next(
+        (n for n in islice(lines, 3) if _MATLAB_SCALE.fullmatch(lines[n][:40])), None
+    ):
         raise InputError(
             f"Line {scaled} is MATLAB's common factor for rounded values. Print the matrix after "
             "'format long g', or save it with writematrix."
         )
-    marked = {n: line for n, line in lines.items() if not prose and _is_marked(line)}
+    marked = {
+        n: line
+        for n, line in lines.items()
+        if not (prose or line[0].isalnum()) and _is_marked(line)
+    }
     unmarked = [line for n, line in lines.items() if n not in marked] or list(lines.values())
     if not unmarked:
         raise InputError("No rows are left to read. Check the file, or skip fewer lines.")
@@ -83,12 +105,17 @@ def split_lines(
     report.notes.append(f"Separator: {names.get(separator) or quoted(separator)}.")
 
     joiner = separator
-    if separator in (" ", "::") or not separator.isascii() or any('"' in line for line in text):
+    if (
+        separator in (" ", "::", "?")
+        or not separator.isascii()
+        or any('"' in line for line in text)
+    ):
         joiner = JOINER
         lines = {n: join_cells(line.replace(JOINER, " "), separator) for n, line in lines.items()}
     if marked:
         _resolve_comments(lines, marked, separator, joiner, report)
-    lines = {n: line for n, line in lines.items() if line.lstrip(joiner + " \t\u3000")}
+    padding = joiner + " \t\u3000"
+    lines = {n: line for n, line in lines.items() if line[-1:].isdigit() or line.lstrip(padding)}
     if not lines:
         raise InputError("The file has separators or comments but no values. Export it again.")
     if separator in "\t ":
@@ -116,7 +143,7 @@ def _lines(text: list[str], skipped: int) -> Lines:
             odd and _opens_quote(line) and not _is_marked(line) and not _is_whole_row(text, number)
         ):
             pending, start = [line], number
-        elif line and not line.isspace() and not (len(line) < 2000 and _DECORATION.match(line)):
+        elif line and (line[-1].isdigit() or not (line.isspace() or _DECORATION.match(line))):
             lines[number] = line
     if pending:
         raise InputError(f"A quotation mark on line {start} is never closed. Close or remove it.")

@@ -17,8 +17,12 @@ _BRACKETS = str.maketrans("{}［］，；", "[][],;")
 
 def read_literal(lines: list[str]) -> Matrix | None:
     """None if the text is not written this way."""
-    lines = [line for line in lines if line and not line.isspace() and line[:3] != "```"] or [""]
-    if opening := _OPENING.match(lines[0][:200]):
+    content = (line for line in lines if line.strip() and line[:3] != "```")
+    top = next(content, "")
+    if not (opening := _OPENING.match(top[:200])) and ";" not in top:
+        return None
+    lines = [top, *content]
+    if opening:
         text = "\n".join(lines)[opening.end() :].translate(_BRACKETS)
         inside, bracket, after = text.rpartition("]")
         first = re.split(r"[\s,;\]]", inside[:200].lstrip("[ \t\n"))[0]
