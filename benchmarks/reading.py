@@ -13,7 +13,7 @@ from svdlab import read_matrix
 
 def compare(work: str, data: bytes, limit: float, **options: Any) -> None:
     ours, theirs = best_times(
-        partial(read_matrix, data), lambda: pd.read_csv(io.BytesIO(data), **options)
+        partial(read_matrix, data), lambda: pd.read_csv(io.BytesIO(data), **options), repeats=15
     )
     result = f"{ours / theirs:.2f}× its time ({ours * 1e3:.0f} ms)"
     report(f"read 20000×200, {work}", result, f"≤ {limit}×", ours <= limit * theirs)

@@ -17,7 +17,11 @@ TOP = 20
 def thin(m: int, n: int, condition: float | None = None) -> tuple[float, str]:
     spectrum = np.geomspace(1, 1 / condition, min(m, n)) if condition else None
     A = planted(m, n, spectrum)
-    ours, theirs = best_times(partial(svd, A), partial(np.linalg.svd, A, full_matrices=False))
+    ours, theirs = best_times(
+        partial(svd, A),
+        partial(np.linalg.svd, A, full_matrices=False),
+        repeats=5 if A.size > 2e6 else 15,
+    )
     return theirs / ours, f"{theirs / ours:.2f}× ({ours * 1e3:.0f} ms, {svd(A).method})"
 
 

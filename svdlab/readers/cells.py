@@ -70,7 +70,7 @@ def _table_width(grid: Grid) -> int:
     """The commonest width of rows with numbers, or the header's if some such row reaches it."""
     rows = list(range(len(grid.rows)))
     votes: Counter[int] = Counter()
-    for row in spread(rows, 100):
+    for row in spread(rows, 100 if len(rows) < 1000 else 30):
         ends = (
             grid.rows[row].split(grid.joiner, 20)[:20] + grid.rows[row].rsplit(grid.joiner, 20)[1:]
         )

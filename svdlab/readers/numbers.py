@@ -49,8 +49,10 @@ def parse_cell(cell: str, decimal: str = ".") -> tuple[float, int]:
     """The value (NaN if none) and the kind."""
     if len(cell) > _LONGEST_NUMBER and len(cell := cell.strip()) > _LONGEST_NUMBER:
         return math.nan, WORD
-    if decimal == "." and _SIMPLE.fullmatch(cell):
-        return float(cell), NUMBER
+    if (decimal == "." or "." not in cell) and _SIMPLE.fullmatch(
+        plain := cell.replace(decimal, ".")
+    ):
+        return float(plain), NUMBER
     text = cell.translate(_PLAIN_CHARACTERS).strip()
     if not text:
         return math.nan, BLANK
