@@ -105,11 +105,7 @@ def split_lines(
     report.notes.append(f"Separator: {names.get(separator) or quoted(separator)}.")
 
     joiner = separator
-    if (
-        separator in (" ", "::", "?")
-        or not separator.isascii()
-        or any('"' in line for line in text)
-    ):
+    if separator not in (",", ";", "\t", "|") or any('"' in line for line in text):
         joiner = JOINER
         lines = {n: join_cells(line.replace(JOINER, " "), separator) for n, line in lines.items()}
     if marked:

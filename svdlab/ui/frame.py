@@ -47,7 +47,9 @@ _STYLE = """<style>
 [class*="st-key-rank-"] { position: sticky; top: 3rem; z-index: 1002; }
 [data-testid="stSidebarHeader"] { margin-bottom: -1.2rem; }
 [data-testid="stCaptionContainer"] { opacity: 0.78; }
-.js-plotly-plot :is(.textpoint text, .annotation-text) { fill: currentColor !important; }
+.js-plotly-plot :is(.textpoint text, .annotation-text) {
+  fill: currentColor !important; fill-opacity: 1 !important;
+}
 </style>"""
 
 
