@@ -1,4 +1,4 @@
-"""Five rounds of twenty visitors, each uploading a different 2000×1000 CSV at once."""
+"""Rounds of twenty visitors, each uploading a different 2000×1000 CSV at once."""
 
 import io
 import multiprocessing
@@ -15,7 +15,8 @@ from benchmarks.driver import Server, serve
 from benchmarks.measure import planted, report
 from benchmarks.visitor import Visitor
 
-VISITORS, ROUNDS = 20, 5
+VISITORS = 20
+ROUNDS = 12  # resting memory wanders by 50 MB, so a few rounds can look like a trend
 
 
 def crowd(server: Server, body: bytes, round_number: int) -> tuple[list[tuple[int, float]], int]:
