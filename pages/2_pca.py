@@ -3,10 +3,10 @@
 import streamlit as st
 
 from svdlab.figures.spectrum import scree
-from svdlab.reduction import reduce, reduction_files
+from svdlab.reduction import dominance_note, reduce, reduction_files
 from svdlab.ui import pca_tabs
 from svdlab.ui.downloads import download_all
-from svdlab.ui.elements import aside, chart, tabs
+from svdlab.ui.elements import aside, chart, literal, tabs
 from svdlab.ui.frame import page
 from svdlab.ui.matrix_input import load_matrix
 from svdlab.ui.rank import rank_control
@@ -20,6 +20,8 @@ def main() -> None:
         analysis = loaded.analysis
         reduction = loaded.work.run("Comparing with chance", lambda: reduce(analysis))
         model, horn = reduction.model, reduction.horn
+        if note := dominance_note(model, analysis.table.col_labels):
+            st.info(literal(note))
         k = rank_control(here, reduction.count, analysis.default_k)
 
         left, right = st.columns([3, 2], gap="medium")

@@ -8,7 +8,7 @@ from svdlab.analysis import analyse, default_components
 from svdlab.examples.matrices import EXAMPLES
 from svdlab.matrix import unlabelled
 from svdlab.preparation import prepare
-from svdlab.reduction import read_new_rows, reading_of, reduce
+from svdlab.reduction import dominance_note, read_new_rows, reading_of, reduce
 
 RNG = np.random.default_rng(0)
 LOW_RANK = RNG.standard_normal((60, 3)) @ RNG.standard_normal((3, 20)) * np.geomspace(1, 1e3, 20)
@@ -87,6 +87,18 @@ def test_a_component_is_read_with_its_negative_weights():
         "high “up”, and low “down”."
     )
     assert "Constant" in analysis.notes[0]
+
+
+def test_a_column_that_swamps_the_others_is_named():
+    def note(data, scaling):
+        table = prepare(read_matrix(data))
+        return dominance_note(reduce(analyse(table, scaling)).model, table.col_labels)
+
+    mixed_units = b"cm,grams\n18,3750\n17,5800\n21,3250\n19,4400"
+    assert note(mixed_units, "center").startswith("“grams” varies")
+    assert note(mixed_units, "standardize") is None
+    assert note(b"x,y\n18,37\n17,38\n21,33\n19,36", "center") is None
+    assert note(b"flat,grams\n7,3750\n7,5800\n7,3250", "center") is None
 
 
 def test_new_rows_are_matched_by_name():
