@@ -14,7 +14,7 @@ from svdlab.matrix import is_numbered
 from svdlab.readers import read_matrix
 from svdlab.wording import counted, listed, percent, quoted
 
-_NO_VARIANCE = 1e-24  # a share this small is rounding
+NO_VARIANCE = 1e-24  # a share this small is rounding
 
 
 @dataclass(frozen=True, eq=False)
@@ -47,7 +47,7 @@ def dominance_note(model: PCA, names: list[str]) -> str | None:
     shares = model.explained[0] * model.loadings[:, 0] ** 2
     column = int(np.argmax(shares))
     # With one varying column, standardising would change nothing.
-    if shares[column] < 0.9 or model.explained[1:].sum() < _NO_VARIANCE:
+    if shares[column] < 0.9 or model.explained[1:].sum() < NO_VARIANCE:
         return None
     return (
         f"{quoted(names[column], 30)} varies so much more than the other columns that PC1 is "
@@ -58,7 +58,7 @@ def dominance_note(model: PCA, names: list[str]) -> str | None:
 def reading_of(model: PCA, component: int, names: list[str]) -> str:
     """A component in plain words, from the weights that are at least 40% of its largest."""
     weights, share = model.loadings[:, component], model.explained[component]
-    if share < _NO_VARIANCE:
+    if share < NO_VARIANCE:
         return f"PC{component + 1} holds no variance."
     strong = [
         i

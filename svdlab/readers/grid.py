@@ -18,6 +18,7 @@ from svdlab.wording import counted, quoted
 T = TypeVar("T")
 Lines = dict[int, str]  # by line number
 
+_DELIMITERS = (",", ";", "\t", "|")
 _COMMENT = re.compile(r"\s*(#+|%+|//)\s*")
 # Code fences, Excel's separator hint, and the rules of Markdown and plain-text tables.
 _DECORATION = re.compile(r"\s*+(```.*|sep=.|(?=[-|:+ ]*+$).*---.*|={3}[= ]*)$")
@@ -105,7 +106,7 @@ def split_lines(
     report.notes.append(f"Separator: {names.get(separator) or quoted(separator)}.")
 
     joiner = separator
-    if separator not in (",", ";", "\t", "|") or any('"' in line for line in text):
+    if separator not in _DELIMITERS or any('"' in line for line in text):
         joiner = JOINER
         lines = {n: join_cells(line.replace(JOINER, " "), separator) for n, line in lines.items()}
     if marked:
@@ -121,7 +122,7 @@ def split_lines(
 
 
 def _fewest_cells(line: str) -> int:
-    return max(line.count(mark) for mark in ",;\t|") + 1
+    return max(line.count(mark) for mark in _DELIMITERS) + 1
 
 
 def _lines(text: list[str], skipped: int) -> Lines:

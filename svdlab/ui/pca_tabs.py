@@ -9,7 +9,7 @@ from svdcore.components import distance_limits, distances, variable_quality
 from svdlab.exports.tables import components, matrix_csv
 from svdlab.figures.points import Cloud, add_arrows, add_limits, sampling_note, scatter, signed_bars
 from svdlab.figures.style import ORANGE
-from svdlab.reduction import Reduction, read_new_rows, reading_of
+from svdlab.reduction import NO_VARIANCE, Reduction, read_new_rows, reading_of
 from svdlab.ui.downloads import download
 from svdlab.ui.elements import aside, chart, labelled_table, literal, records, say
 from svdlab.ui.frame import Page
@@ -80,10 +80,9 @@ def scaling_choices(reduction: Reduction, is_scaled: bool) -> None:
         f"% of variance, {name}": np.round(100 * x[:shown], 3)
         for name, x in reduction.explained.items()
     }
+    model = reduction.model
     with np.errstate(over="ignore"):
-        variances = np.where(reduction.model.explained > 1e-24, reduction.model.variances, 0)[
-            :shown
-        ]
+        variances = np.where(model.explained > NO_VARIANCE, model.variances, 0)[:shown]
     records(
         {
             "component": components("PC", shown),
