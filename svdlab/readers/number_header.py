@@ -50,15 +50,16 @@ def numbers_are_header(table: Tally, row: int, header: list[int], doubts: list[s
 
 def _signs(own: Floats, body: Floats, below: Floats) -> list[str]:
     """The ways in which a row is unlike the rows below it. None alone makes it a header."""
+    is_whole = patterns.is_whole(own) and (below != np.round(below)).mean() > 0.5
     if len(own) < 3:
-        return []
+        # pandas names two columns 0, 1, but a curve may start at that point too.
+        return ["is 0, 1, like column numbers"] if is_whole and list(own) == [0, 1] else []
     ordered, steps = patterns.is_monotonic(own), np.diff(own)
     is_even = (
         ordered
         and np.allclose(steps, steps[0], rtol=0.05)
         and not np.allclose(np.diff(body[0]), steps)
     )
-    is_whole = patterns.is_whole(own) and (below != np.round(below)).mean() > 0.5
     is_apart = len(body) > 1 and own.min() > 3 * np.abs(below).max()
     stands_out = ordered and np.mean(list(map(patterns.is_monotonic, body[:20]))) < 0.5
     # Three numbers, as in 1 2 3, are in order by chance too often.

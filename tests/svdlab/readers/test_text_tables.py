@@ -194,6 +194,7 @@ def test_structures_that_leave_no_doubt(text, values, rows, columns):
         ("year,x\n1950,5\n1955,7\n1960,9", (3, 1), "years"),
         ("1994,1995,1996\n5,3,6\n7,1,8", (2, 3), "years"),
         ("0,1,2\n.5,.1,.7\n.2,.9,.3\n.4,.8,.6", (3, 3), "in order"),
+        ("0,1\n.5,.1\n.2,.9\n.4,.8", (4, 2), "like column numbers"),
         ("nm,400,410,420,430\na,.5,.1,.7,.2\nb,.2,.9,.3,.1\nc,.4,.8,.6,.3", (3, 4), "in order"),
         (f"{HEAD}\n{A}\nb,4,oops,6\nc,1,2,3", (3, 3), "“oops” at line 3 (“b”), column “y”"),
         ("1,oops,3\n4,5,6\n7,8,9", (3, 3), "“oops” at line 1, column 2"),
