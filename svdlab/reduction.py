@@ -50,7 +50,7 @@ def dominance_note(model: PCA, names: list[str]) -> str | None:
     if shares[column] < 0.9 or model.explained[1:].sum() < NO_VARIANCE:
         return None
     return (
-        f"{quoted(names[column], 30)} varies so much more than the other columns that PC1 is "
+        f"Column {quoted(names[column], 30)} varies so much more than the others that PC1 is "
         "little else. If the columns have different units, choose Standardise in the sidebar."
     )
 

@@ -95,7 +95,7 @@ def test_a_column_that_swamps_the_others_is_named():
         return dominance_note(reduce(analyse(table, scaling)).model, table.col_labels)
 
     mixed_units = b"cm,grams\n18,3750\n17,5800\n21,3250\n19,4400"
-    assert note(mixed_units, "center").startswith("“grams” varies")
+    assert note(mixed_units, "center").startswith("Column “grams” varies")
     assert note(mixed_units, "standardize") is None
     assert note(b"x,y\n18,37\n17,38\n21,33\n19,36", "center") is None
     assert note(b"flat,grams\n7,3750\n7,5800\n7,3250", "center") is None
