@@ -21,6 +21,8 @@ class Visitor(ExitStack):
         self.url = server.url
         self.http = self.enter_context(requests.Session())
         self.http.trust_env = False
+        # The server drops a connection left idle for 5 s, and requests does not retry on it.
+        self.http.headers["Connection"] = "close"
         self.http.get(f"{self.url}/_stcore/health")
         stream = f"ws://127.0.0.1:{server.port}/_stcore/stream"
         self.socket = self.enter_context(
