@@ -4,7 +4,7 @@ import numpy as np
 
 from benchmarks.measure import best_times, public_file, report
 from svdcore import fit_ratings
-from svdcore.ratings import MAX_RANK, Fitter, Penalties, Ratings
+from svdcore.recommenders.ratings import MAX_RANK, Fitter, Penalties, Ratings
 from svdlab.readers.ratings import read_ratings
 
 

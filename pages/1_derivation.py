@@ -4,8 +4,8 @@ import numpy as np
 import streamlit as st
 
 from svdcore import InputError, svd
-from svdcore.eigen_route import eigen_route
-from svdcore.marking import check_answer
+from svdcore.teaching.eigen_route import eigen_route
+from svdcore.teaching.marking import check_answer
 from svdlab import read_matrix
 from svdlab.figures import formulas
 from svdlab.figures.circle import circle_animation, motion_sentence

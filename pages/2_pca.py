@@ -3,7 +3,7 @@
 import streamlit as st
 
 from svdlab.figures.spectrum import scree
-from svdlab.reduction import dominance_note, reduce, reduction_files
+from svdlab.studies.pca import dominance_note, reduce, reduction_files
 from svdlab.ui import pca_tabs
 from svdlab.ui.downloads import download_all
 from svdlab.ui.elements import aside, chart, literal, tabs

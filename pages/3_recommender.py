@@ -4,11 +4,11 @@ import numpy as np
 import streamlit as st
 
 from svdcore import RatingsModel
-from svdcore.recommend import MIN_RATINGS_TO_TEST, item_factors, study
-from svdlab import recommendations
+from svdcore.recommenders.recommend import MIN_RATINGS_TO_TEST, item_factors, study
 from svdlab.figures.points import Cloud, scatter
 from svdlab.figures.spectrum import held_out_errors
 from svdlab.readers.ratings import RatingSet
+from svdlab.studies import recommend as recommendations
 from svdlab.ui.downloads import download_all
 from svdlab.ui.elements import aside, chart, literal, records, say, tabs
 from svdlab.ui.frame import Page, page

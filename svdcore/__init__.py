@@ -1,10 +1,10 @@
 """The maths of SVD Lab: arrays in, frozen results out, numpy alone."""
 
 from svdcore.advice import RankAdvice, suggest_rank
-from svdcore.components import PCA, pca
+from svdcore.components.principal import PCA, pca
 from svdcore.decompose import svd
 from svdcore.errors import InputError
-from svdcore.ratings import RatingsModel, fit_ratings
+from svdcore.recommenders.ratings import RatingsModel, fit_ratings
 from svdcore.result import SVD
 
 __all__ = [

@@ -16,9 +16,9 @@ from svdlab.analysis import Analysis, analyse, default_components
 from svdlab.exports.decomposition import decomposition_files
 from svdlab.exports.tables import Builders
 from svdlab.matrix import Matrix
-from svdlab.preparation import MISSING_CHOICES, prepare
 from svdlab.readers import read_matrix
 from svdlab.readers.options import Overrides
+from svdlab.shaping.missing import MISSING_CHOICES, prepare
 from svdlab.wording import listed, number, quoted
 
 

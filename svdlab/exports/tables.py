@@ -5,7 +5,7 @@ import zipfile
 from collections.abc import Callable, Iterable, Mapping, Sequence
 
 from svdcore.arrays import Floats
-from svdlab.readers.patterns import CORNER
+from svdlab.readers.tables.patterns import CORNER
 
 Builders = Mapping[str, Callable[[], bytes]]
 

@@ -8,7 +8,7 @@ import plotly.graph_objects as go
 
 from svdcore import SVD
 from svdcore.arrays import Floats
-from svdcore.geometry import motion, turn_of
+from svdcore.teaching.geometry import motion, turn_of
 from svdlab.figures.style import BLUE, GREY, ORANGE, figure
 from svdlab.wording import number
 

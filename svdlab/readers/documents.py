@@ -14,11 +14,11 @@ from svdcore.arrays import Floats
 from svdlab import limits
 from svdlab.matrix import Matrix, distinct, numbered
 from svdlab.readers.decoding import decode_lines
-from svdlab.readers.grid import Grid, spread
 from svdlab.readers.matrices import is_array_file, read_grid, read_matrix
-from svdlab.readers.numbers import clean_label, is_number
 from svdlab.readers.options import Overrides, Report, find_named, parse_overrides
-from svdlab.readers.separators import JOINER
+from svdlab.readers.tables.grid import Grid, spread
+from svdlab.readers.tables.numbers import clean_label, is_number
+from svdlab.readers.tables.separators import JOINER
 from svdlab.readers.workbook import is_workbook
 from svdlab.wording import counted, quoted
 

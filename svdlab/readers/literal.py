@@ -7,7 +7,7 @@ import numpy as np
 from svdcore import InputError
 from svdlab import limits
 from svdlab.matrix import Matrix, unlabelled
-from svdlab.readers.numbers import WORD, is_number, parse_cell
+from svdlab.readers.tables.numbers import WORD, is_number, parse_cell
 from svdlab.wording import counted, quoted
 
 _OPENING = re.compile(r"\s*(?:\w+\s*=\s*)?(?:[\w.]+\()?\s*(?=[\[{［])")

@@ -12,10 +12,10 @@ from svdlab import limits
 from svdlab.matrix import Matrix, Reading
 from svdlab.readers.arrays import read_matrix_market, read_npy
 from svdlab.readers.decoding import decode_lines
-from svdlab.readers.grid import Grid, split_lines
 from svdlab.readers.literal import read_literal
 from svdlab.readers.options import Overrides, Report, find_named, parse_overrides
-from svdlab.readers.table import read_table
+from svdlab.readers.tables.grid import Grid, split_lines
+from svdlab.readers.tables.table import read_table
 from svdlab.readers.workbook import SheetError, is_workbook, read_sheet
 from svdlab.wording import counted, quoted
 

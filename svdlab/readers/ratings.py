@@ -13,12 +13,13 @@ import pandas as pd
 
 from svdcore import InputError
 from svdcore.arrays import Indices
-from svdcore.ratings import Ratings
+from svdcore.recommenders.ratings import Ratings
 from svdlab import limits
 from svdlab.matrix import Matrix, distinct
-from svdlab.readers.grid import Grid, spread
 from svdlab.readers.matrices import is_array_file, read_grid, read_matrix
-from svdlab.readers.numbers import (
+from svdlab.readers.options import Overrides, Report, find_named, parse_overrides
+from svdlab.readers.tables.grid import Grid, spread
+from svdlab.readers.tables.numbers import (
     MISSING,
     NUMBER,
     WORD,
@@ -27,7 +28,6 @@ from svdlab.readers.numbers import (
     is_number,
     parse_cell,
 )
-from svdlab.readers.options import Overrides, Report, find_named, parse_overrides
 from svdlab.wording import counted, quoted
 
 ROLES = {

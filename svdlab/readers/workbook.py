@@ -6,10 +6,10 @@ from python_calamine import CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
 
 from svdcore import InputError
 from svdlab.readers.extents import check_workbook
-from svdlab.readers.grid import Grid, spread
-from svdlab.readers.numbers import is_number
 from svdlab.readers.options import Overrides, Report, find_named
-from svdlab.readers.separators import JOINER
+from svdlab.readers.tables.grid import Grid, spread
+from svdlab.readers.tables.numbers import is_number
+from svdlab.readers.tables.separators import JOINER
 from svdlab.wording import listed, quoted
 
 

@@ -3,7 +3,7 @@
 import numpy as np
 import streamlit as st
 
-from svdcore.eigen_route import FULL_SIDE, Eigenpairs, EigenRoute, correct_digits
+from svdcore.teaching.eigen_route import FULL_SIDE, Eigenpairs, EigenRoute, correct_digits
 from svdlab.analysis import Analysis
 from svdlab.figures import formulas as tex
 from svdlab.figures.spectrum import curves

@@ -13,9 +13,9 @@ from svdlab.analysis import Analysis, analyse, default_components, seconds_to_fa
 from svdlab.examples import Example
 from svdlab.examples.matrices import EXAMPLES
 from svdlab.matrix import Matrix
-from svdlab.preparation import MISSING_CHOICES, prepare
 from svdlab.readers import read_matrix
 from svdlab.readers.workbook import SheetError
+from svdlab.shaping.missing import MISSING_CHOICES, prepare
 from svdlab.sharing import Saved
 from svdlab.ui.compute import Work
 from svdlab.ui.elements import labelled_table, literal

@@ -5,11 +5,11 @@ import streamlit as st
 
 from svdcore import InputError
 from svdcore.arrays import Floats
-from svdcore.components import distance_limits, distances, variable_quality
+from svdcore.components.principal import distance_limits, distances, variable_quality
 from svdlab.exports.tables import components, matrix_csv
 from svdlab.figures.points import Cloud, add_arrows, add_limits, sampling_note, scatter, signed_bars
 from svdlab.figures.style import ORANGE
-from svdlab.reduction import NO_VARIANCE, Reduction, read_new_rows, reading_of
+from svdlab.studies.pca import NO_VARIANCE, Reduction, read_new_rows, reading_of
 from svdlab.ui.downloads import download
 from svdlab.ui.elements import aside, chart, labelled_table, literal, records, say
 from svdlab.ui.frame import Page

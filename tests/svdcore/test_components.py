@@ -3,8 +3,8 @@ import pytest
 from numpy.testing import assert_allclose
 
 from svdcore import InputError, pca
-from svdcore.components import distance_limits, distances, row_quality, variable_quality
-from svdcore.parallel import parallel_analysis
+from svdcore.components.horn import parallel_analysis
+from svdcore.components.principal import distance_limits, distances, row_quality, variable_quality
 from svdlab import read_matrix
 from tests import published
 

@@ -3,9 +3,9 @@ import pytest
 from numpy.testing import assert_allclose
 
 from svdcore import InputError, fit_ratings
-from svdcore.als import Side
-from svdcore.ratings import Ratings
-from svdcore.recommend import fold_in, item_factors, study, suggest
+from svdcore.recommenders.als import Side
+from svdcore.recommenders.ratings import Ratings
+from svdcore.recommenders.recommend import fold_in, item_factors, study, suggest
 
 RNG = np.random.default_rng(0)
 TRUTH = (

@@ -7,9 +7,9 @@ from numpy.testing import assert_allclose
 
 from benchmarks.measure import planted
 from svdcore import svd
-from svdcore.eigen_route import correct_digits, eigen_route
-from svdcore.geometry import motion
-from svdcore.marking import check_answer
+from svdcore.teaching.eigen_route import correct_digits, eigen_route
+from svdcore.teaching.geometry import motion
+from svdcore.teaching.marking import check_answer
 from tests.published import BLOCKS
 
 MATRICES = arrays(

@@ -7,8 +7,8 @@ from svdlab import read_matrix
 from svdlab.analysis import analyse, default_components
 from svdlab.examples.matrices import EXAMPLES
 from svdlab.matrix import unlabelled
-from svdlab.preparation import prepare
-from svdlab.reduction import dominance_note, read_new_rows, reading_of, reduce
+from svdlab.shaping.missing import prepare
+from svdlab.studies.pca import dominance_note, read_new_rows, reading_of, reduce
 
 RNG = np.random.default_rng(0)
 LOW_RANK = RNG.standard_normal((60, 3)) @ RNG.standard_normal((3, 20)) * np.geomspace(1, 1e3, 20)

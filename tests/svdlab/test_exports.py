@@ -19,7 +19,7 @@ from svdlab.examples import images
 from svdlab.exports.decomposition import decomposition_files
 from svdlab.exports.pictures import matching_jpeg, png
 from svdlab.exports.tables import matrix_csv, zipped
-from svdlab.preparation import prepare
+from svdlab.shaping.missing import prepare
 from tests.samples import labelled_csv
 
 LABELS = st.sampled_from(

@@ -6,7 +6,7 @@ from numpy.testing import assert_array_equal
 
 from svdcore import InputError
 from svdlab import Matrix, read_matrix
-from svdlab.readers.numbers import WORD, parse_cell
+from svdlab.readers.tables.numbers import WORD, parse_cell
 
 NAN = np.nan
 PLAIN = [[1.5, 20, -3], [4, 5.25, 6]]

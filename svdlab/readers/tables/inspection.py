@@ -6,13 +6,13 @@ import numpy as np
 
 from svdcore import InputError
 from svdcore.arrays import Floats
-from svdlab.readers import patterns
-from svdlab.readers.cells import Cells
-from svdlab.readers.columns import Roles
-from svdlab.readers.grid import Grid
-from svdlab.readers.numbers import NUMBER, OTHER_MARK, PERCENT, WORD
 from svdlab.readers.options import Report
-from svdlab.readers.rows import Layout
+from svdlab.readers.tables import patterns
+from svdlab.readers.tables.cells import Cells
+from svdlab.readers.tables.columns import Roles
+from svdlab.readers.tables.grid import Grid
+from svdlab.readers.tables.numbers import NUMBER, OTHER_MARK, PERCENT, WORD
+from svdlab.readers.tables.rows import Layout
 from svdlab.wording import counted, listed, quoted
 
 

@@ -10,9 +10,9 @@ import numpy as np
 
 from svdcore import InputError
 from svdlab import limits
-from svdlab.readers.numbers import MISSING_MARKS, is_number
 from svdlab.readers.options import SEPARATORS, Overrides, Report
-from svdlab.readers.separators import JOINER, choose_separator, join_cells
+from svdlab.readers.tables.numbers import MISSING_MARKS, is_number
+from svdlab.readers.tables.separators import JOINER, choose_separator, join_cells
 from svdlab.wording import counted, quoted
 
 T = TypeVar("T")

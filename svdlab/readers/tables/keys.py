@@ -5,11 +5,11 @@ import re
 import numpy as np
 
 from svdcore.arrays import Mask
-from svdlab.readers import patterns
-from svdlab.readers.cells import Cells
-from svdlab.readers.numbers import FRACTION, WORD
 from svdlab.readers.options import Report
-from svdlab.readers.rows import Layout
+from svdlab.readers.tables import patterns
+from svdlab.readers.tables.cells import Cells
+from svdlab.readers.tables.numbers import FRACTION, WORD
+from svdlab.readers.tables.rows import Layout
 from svdlab.wording import quoted
 
 

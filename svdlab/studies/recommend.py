@@ -8,7 +8,7 @@ import numpy as np
 from svdcore import RatingsModel
 from svdcore.arrays import Floats, Indices
 from svdcore.neighbours import nearest
-from svdcore.recommend import Evaluation, Suggestion, item_factors, suggest
+from svdcore.recommenders.recommend import Evaluation, Suggestion, item_factors, suggest
 from svdlab.exports.tables import Builders, components, matrix_csv, records_csv
 from svdlab.readers.ratings import RatingSet
 from svdlab.wording import number

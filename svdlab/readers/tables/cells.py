@@ -13,9 +13,9 @@ from numpy.typing import NDArray
 from svdcore import InputError
 from svdcore.arrays import Floats
 from svdlab import limits
-from svdlab.readers import numbers
-from svdlab.readers.grid import Grid, spread
 from svdlab.readers.options import Report
+from svdlab.readers.tables import numbers
+from svdlab.readers.tables.grid import Grid, spread
 
 # Titles, headers and footnotes sit within these, where a blank must be told from a missing mark.
 HEAD_ROWS, _TAIL_ROWS = 40, 10

@@ -4,7 +4,7 @@ import csv
 import re
 from collections import Counter
 
-from svdlab.readers.numbers import is_number
+from svdlab.readers.tables.numbers import is_number
 
 JOINER = "\x1f"  # the ASCII unit separator, which stands in once quotes are resolved
 # Tabs and semicolons are seldom anything else; commas and spaces also live inside cells.

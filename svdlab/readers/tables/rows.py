@@ -5,12 +5,12 @@ from dataclasses import dataclass
 import numpy as np
 
 from svdcore import InputError
-from svdlab.readers import patterns
-from svdlab.readers.cells import Cells
-from svdlab.readers.header import column_names, find_header
-from svdlab.readers.numbers import MISSING, NUMBER, WORD, clean_label
 from svdlab.readers.options import Overrides, Report
-from svdlab.readers.tally import Tally
+from svdlab.readers.tables import patterns
+from svdlab.readers.tables.cells import Cells
+from svdlab.readers.tables.header import column_names, find_header
+from svdlab.readers.tables.numbers import MISSING, NUMBER, WORD, clean_label
+from svdlab.readers.tables.tally import Tally
 from svdlab.wording import counted, listed, quoted
 
 

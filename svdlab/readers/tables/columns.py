@@ -8,12 +8,12 @@ import numpy as np
 
 from svdcore import InputError
 from svdcore.arrays import Mask
-from svdlab.readers import patterns
-from svdlab.readers.cells import Cells
-from svdlab.readers.keys import is_key, is_serial
-from svdlab.readers.numbers import NUMBER, TRUTH, WORD, clean_label
 from svdlab.readers.options import Overrides, Report, find_named
-from svdlab.readers.rows import Layout
+from svdlab.readers.tables import patterns
+from svdlab.readers.tables.cells import Cells
+from svdlab.readers.tables.keys import is_key, is_serial
+from svdlab.readers.tables.numbers import NUMBER, TRUTH, WORD, clean_label
+from svdlab.readers.tables.rows import Layout
 from svdlab.wording import listed, quoted
 
 _MOST_TEXT_COLUMNS = 50

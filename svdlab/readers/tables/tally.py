@@ -3,10 +3,10 @@
 import numpy as np
 
 from svdcore import InputError
-from svdlab.readers import patterns
-from svdlab.readers.cells import Cells
-from svdlab.readers.numbers import MISSING, NUMBER, WORD
 from svdlab.readers.options import Report
+from svdlab.readers.tables import patterns
+from svdlab.readers.tables.cells import Cells
+from svdlab.readers.tables.numbers import MISSING, NUMBER, WORD
 from svdlab.wording import counted, quoted
 
 

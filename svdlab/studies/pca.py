@@ -6,8 +6,8 @@ import numpy as np
 
 from svdcore import PCA, InputError, pca
 from svdcore.arrays import Floats
-from svdcore.components import row_quality, variable_quality
-from svdcore.parallel import Horn, parallel_analysis
+from svdcore.components.horn import Horn, parallel_analysis
+from svdcore.components.principal import row_quality, variable_quality
 from svdlab.analysis import Analysis
 from svdlab.exports.tables import Builders, components, matrix_csv
 from svdlab.matrix import is_numbered

@@ -8,12 +8,12 @@ from numpy.typing import NDArray
 
 from svdlab import limits
 from svdlab.matrix import Matrix, Reading, distinct, numbered
-from svdlab.readers import inspection, patterns
-from svdlab.readers.cells import parse_cells
-from svdlab.readers.columns import assign_roles
-from svdlab.readers.grid import Grid
 from svdlab.readers.options import Overrides, Report
-from svdlab.readers.rows import find_layout
+from svdlab.readers.tables import inspection, patterns
+from svdlab.readers.tables.cells import parse_cells
+from svdlab.readers.tables.columns import assign_roles
+from svdlab.readers.tables.grid import Grid
+from svdlab.readers.tables.rows import find_layout
 
 
 def read_table(grid: Grid, overrides: Overrides, report: Report, sheets: list[str]) -> Matrix:

@@ -3,9 +3,9 @@
 import numpy as np
 
 from svdcore.arrays import Floats
-from svdlab.readers import patterns
-from svdlab.readers.numbers import BLANK, MISSING, NUMBER, WORD, clean_label
-from svdlab.readers.tally import Tally
+from svdlab.readers.tables import patterns
+from svdlab.readers.tables.numbers import BLANK, MISSING, NUMBER, WORD, clean_label
+from svdlab.readers.tables.tally import Tally
 
 
 def numbers_are_header(table: Tally, row: int, header: list[int], doubts: list[str]) -> bool:

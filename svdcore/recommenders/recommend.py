@@ -5,11 +5,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from svdcore.als import Side
 from svdcore.arrays import Floats, Indices
 from svdcore.decompose import svd
 from svdcore.neighbours import unit_rows
-from svdcore.ratings import MAX_RANK, Ratings, RatingsModel, fit_with, tune
+from svdcore.recommenders.als import Side
+from svdcore.recommenders.ratings import MAX_RANK, Ratings, RatingsModel, fit_with, tune
 
 MIN_RATINGS_TO_TEST = 20
 _ZERO_FILLED_CELLS = 4_000_000

@@ -2,11 +2,11 @@
 
 import numpy as np
 
-from svdlab.readers import patterns
-from svdlab.readers.cells import HEAD_ROWS
-from svdlab.readers.number_header import header_doubt, numbers_are_header
-from svdlab.readers.numbers import BLANK, MISSING, NUMBER, WORD, clean_label
-from svdlab.readers.tally import Tally
+from svdlab.readers.tables import patterns
+from svdlab.readers.tables.cells import HEAD_ROWS
+from svdlab.readers.tables.number_header import header_doubt, numbers_are_header
+from svdlab.readers.tables.numbers import BLANK, MISSING, NUMBER, WORD, clean_label
+from svdlab.readers.tables.tally import Tally
 from svdlab.wording import counted
 
 

@@ -6,9 +6,9 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike
 
-from svdcore.als import Side, orthogonalise
 from svdcore.arrays import Floats, Indices, as_floats, check_k, freeze, slabs, unit_of
 from svdcore.errors import InputError
+from svdcore.recommenders.als import Side, orthogonalise
 from svdcore.signs import apply_sign_rule
 
 MAX_RANK = 20

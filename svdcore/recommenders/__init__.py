@@ -1,0 +1,1 @@
+"""Low-rank models of what people rate and choose."""

@@ -1,0 +1,1 @@
+"""The SVD as a course teaches it."""

@@ -1,0 +1,1 @@
+"""From a Matrix to what is factored."""

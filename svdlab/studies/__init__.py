@@ -1,0 +1,1 @@
+"""One study for each page: its options, its result and its files."""
