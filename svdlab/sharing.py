@@ -85,7 +85,7 @@ def _unpack(packed: bytes, most_bytes: int, kind: str) -> Saved:
     try:
         line, _, raw = _inflate(packed, most_bytes, kind).partition(b"\n")
         # Parsed JSON takes many times its text, so the entries are counted first.
-        limits.CELLS.check(line.count(b","), f"This {kind} has labels for")
+        limits.CELLS.check(line.count(b","))
         header = json.loads(line)
         m, n = header["shape"]
         if not (type(m) is type(n) is int and m > 0 and n > 0):

@@ -1,7 +1,9 @@
 """Numbers and users' text inside sentences."""
 
 import math
-from collections.abc import Iterable
+
+from svdcore.messages import listed as listed
+from svdcore.messages import msg
 
 _UNQUOTE = str.maketrans("“”", '""')
 
@@ -14,12 +16,6 @@ def quoted(text: object, most: int = 60) -> str:
 
 def shortened(text: str, most: int) -> str:
     return text if len(text) <= most else text[: most - 1] + "…"
-
-
-def listed(items: Iterable[object], most: int = 6) -> str:
-    names = [str(item) for item in items]
-    more = f" and {len(names) - most:,} more" if len(names) > most else ""
-    return ", ".join(names[:most]) + more
 
 
 def counted(count: int, noun: str) -> str:
@@ -44,5 +40,5 @@ def percent(share: float) -> str:
     if share == 1 or share == 0:
         return f"{share:.0%}"
     if 0.9999 < share < 1:
-        return "over 99.99%"
-    return f"{100 * share:.{4 if share > 0.999 else 3}g}%" if share >= 1e-4 else "under 0.01%"
+        return msg("over 99.99%")
+    return f"{100 * share:.{4 if share > 0.999 else 3}g}%" if share >= 1e-4 else msg("under 0.01%")

@@ -39,7 +39,7 @@ def decode_lines(data: bytes, encoding: str | None, report: Report) -> list[str]
     except ValueError:
         raise InputError(f"The file is not {quoted(name)} text. Choose its encoding.") from None
     if len(lines) == most:
-        limits.SIDE.check(most, "The file has at least")
+        limits.SIDE.check(most)
     lines[:1] = [line.removeprefix("\ufeff") for line in lines[:1]]
     if not any(map(str.strip, lines)):
         raise InputError("The file is empty. Check that it was saved or exported completely.")

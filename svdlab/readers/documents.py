@@ -71,7 +71,7 @@ def read_documents(
 
 
 def _from_lines(lines: list[str], layout: str | None, options: Overrides, report: Report) -> Corpus:
-    limits.TEXT.check(sum(map(len, lines)), "The file has")
+    limits.TEXT.check(sum(map(len, lines)))
     text = "\n".join(map(str.strip, lines[options.skip_rows or 0 :])).strip()
     if layout is None and re.match(r"\.I \d+\n", text):  # SMART, as in the classic collections
         pieces, unit = re.split(r"(?m)^\.I \d+$", re.sub(r"(?m)^\.[A-Z]$", "", text)), ".I record"
@@ -101,7 +101,7 @@ def _holds_counts(grid: Grid) -> bool:
 
 def from_counts(matrix: Matrix) -> Corpus:
     counts = np.nan_to_num(matrix.values)
-    limits.DOCUMENTS.check(counts.shape[1], "The matrix has")
+    limits.DOCUMENTS.check(counts.shape[1])
     if (counts < 0).any():
         row, column = np.argwhere(counts < 0)[0]
         raise InputError(
@@ -125,7 +125,7 @@ def _named_text(name: str, data: bytes, options: Overrides) -> str:
 
 
 def _from_column(grid: Grid, wanted: str | None, options: Overrides, report: Report) -> Corpus:
-    limits.DOCUMENTS.check(len(grid.rows) - 1, "The table holds")
+    limits.DOCUMENTS.check(len(grid.rows) - 1)
     width = Counter(grid.counts).most_common(1)[0][0]
     top = next((row for row in range(min(len(grid.rows), 10)) if grid.filled_width(row) > 1), 0)
     first, rows = [clean_label(cell) for cell in grid.cells(top)], list(range(top, len(grid.rows)))
@@ -165,8 +165,8 @@ def _from_column(grid: Grid, wanted: str | None, options: Overrides, report: Rep
 def _corpus(
     labels: list[str], texts: list[str], report: Report, columns: Sequence[str] = ()
 ) -> Corpus:
-    limits.DOCUMENTS.check(len(texts), "There are")
-    limits.TEXT.check(sum(map(len, texts)), "The documents have")
+    limits.DOCUMENTS.check(len(texts))
+    limits.TEXT.check(sum(map(len, texts)))
     if len(texts) < 2:
         raise InputError(
             f"Found {counted(len(texts), 'document')}, but topics need at least 2. Put each "

@@ -20,7 +20,7 @@ def open_archive(data: bytes) -> zipfile.ZipFile:
     """zipfile never inflates a member past its declared size, so the declared sum is a bound."""
     archive = zipfile.ZipFile(io.BytesIO(data))
     size = sum(member.file_size for member in archive.infolist())
-    limits.UNPACKED.check(size / limits.MB, "Unpacked, this file takes")
+    limits.UNPACKED.check(size / limits.MB)
     return archive
 
 
@@ -81,5 +81,5 @@ class _Extent:
             limits.CELLS.check(
                 self.earlier_sheets + self.rows * self.columns,
                 f"A sheet reaches row {self.rows:,} and column {self.columns:,}, perhaps through "
-                "one far-off cell, so the workbook spans",
+                "one far-off cell, and every cell up to there counts.",
             )

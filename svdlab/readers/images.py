@@ -28,7 +28,7 @@ def read_image(data: bytes) -> Picture:
         with warnings.catch_warnings(action="ignore", category=Image.DecompressionBombWarning):
             header = Image.open(io.BytesIO(data), formats=_FORMATS)
             width, height = header.size
-            limits.PIXELS.check(width * height, f"The picture is {width:,}×{height:,}: that is")
+            limits.PIXELS.check(width * height, f"The picture is {width:,}×{height:,}.")
             header.verify()  # checksums, without decoding
             return _decode(Image.open(io.BytesIO(data), formats=_FORMATS))
     except InputError:

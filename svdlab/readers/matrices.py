@@ -40,10 +40,10 @@ def read_matrix(path_or_bytes: PathOrBytes, **overrides: Any) -> Matrix:
 
 def load_bytes(source: PathOrBytes) -> bytes:
     if isinstance(source, bytes | bytearray):
-        limits.UPLOAD.check(len(source) / limits.MB, "The file takes")
+        limits.UPLOAD.check(len(source) / limits.MB)
         return bytes(source)
     try:
-        limits.UPLOAD.check(Path(source).stat().st_size / limits.MB, "The file takes")
+        limits.UPLOAD.check(Path(source).stat().st_size / limits.MB)
         return Path(source).read_bytes()
     except OSError as error:
         raise InputError(

@@ -73,7 +73,7 @@ def from_table(matrix: Matrix) -> RatingSet:
     rated = ~np.isnan(matrix.values)
     # In a table with no blank at all, zeros are the only way to say "unrated".
     zero_is_unrated = bool(rated.all() and (matrix.values == 0).any())
-    limits.RATINGS.check(int(rated.sum()), "The table holds")
+    limits.RATINGS.check(int(rated.sum()))
     users, items = np.nonzero(rated)
     data = Ratings(users, items, matrix.values[rated], (rated.shape[0], rated.shape[1]))
     notes = ["Layout: a table with users as rows and items as columns.", *matrix.notes]
@@ -106,7 +106,7 @@ def _read_list(
     ):
         return None
 
-    limits.RATINGS.check(len(body), "The file holds")
+    limits.RATINGS.check(len(body))
     if has_header and width > 3 + offset and not (named or any(chosen.values())):
         report.doubts.append(
             "The header does not say which columns hold the user, item and rating, so the first "

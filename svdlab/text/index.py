@@ -95,8 +95,8 @@ def index_documents(
     texts = [] if isinstance(documents, str) else list(documents)
     if not texts or not all(isinstance(text, str) for text in texts):
         raise InputError("documents must be a list of strings, with at least one.")
-    limits.DOCUMENTS.check(len(texts), "There are")
-    limits.TEXT.check(sum(map(len, texts)), "The documents have")
+    limits.DOCUMENTS.check(len(texts))
+    limits.TEXT.check(sum(map(len, texts)))
     stops = STOP_WORDS if stop_words is None else {word.casefold() for word in stop_words}
     terms, counts = _count(texts, stops)
     return index_counts(terms, counts, k, weighting, min_documents)

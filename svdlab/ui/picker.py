@@ -97,7 +97,7 @@ def _load(here: Page, kind: DataKind[T], source: Source) -> T:
     def read() -> T:
         if source.example:
             return kind.examples[source.example].load()
-        limits.UPLOAD.check(sum(file.size for file in source.files) / limits.MB, "This takes")
+        limits.UPLOAD.check(sum(file.size for file in source.files) / limits.MB)
         return kind.read(source)
 
     return _work(here, source).run(f"Reading {kind.noun}", read)
@@ -156,7 +156,7 @@ def _inputs(here: Page, kind: DataKind[T], source: Source) -> None:
         placeholder="Pick an example",
     )
     uploader(here, f"Upload {kind.noun}", receive, several=kind.several)
-    aside(f"{kind.formats}; up to {kind.limit}.")
+    aside(f"{kind.formats}; up to {kind.limit.stated}.")
     if kind.paste_hint:
         paste_key = f"{here.settings.scope}.paste"
         with st.expander("Paste or type"), st.form(f"{paste_key}.form", border=False):

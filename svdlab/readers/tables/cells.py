@@ -48,7 +48,7 @@ class Cells:
 def parse_cells(grid: Grid, decimal: str | None, report: Report) -> Cells:
     width, total = _table_width(grid), len(grid.rows)
     # Headers and labels are not charged, so a matrix right at the limit still passes.
-    limits.check_shape(max(total - 1, 1), max(width - 1, 1), "The table")
+    limits.check_shape(max(total - 1, 1), max(width - 1, 1))
     decimal = decimal or numbers.choose_decimal(_marked_cells(grid), grid.separator, report)
     report.notes.append(f"Decimal mark: {'point' if decimal == '.' else 'comma'}.")
     cells = Cells(grid, np.full((total, width), np.nan), np.zeros((total, width), np.uint8))

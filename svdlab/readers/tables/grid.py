@@ -97,7 +97,7 @@ def split_lines(
     unmarked = [line for n, line in lines.items() if n not in marked] or list(lines.values())
     if not unmarked:
         raise InputError("No rows are left to read. Check the file, or skip fewer lines.")
-    limits.CELLS.check(_fewest_cells(unmarked[-1]), "The last line alone has")
+    limits.CELLS.check(_fewest_cells(unmarked[-1]))
     sample = spread(unmarked, 40 if len(unmarked[-1]) < 100_000 else 4)
     separator = overrides.separator or choose_separator(
         [line[:1_000_000] for line in sample], prose
