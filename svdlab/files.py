@@ -1,0 +1,33 @@
+"""A user's file, kept so that it can be read again with other settings."""
+
+import hashlib
+import tempfile
+import threading
+import weakref
+
+from svdlab.limits import MB
+
+
+class File:
+    """A large one waits in a nameless temporary file, which vanishes with this object."""
+
+    def __init__(self, name: str, data: bytes) -> None:
+        self.name, self.size, self.start = name, len(data), data[:8]
+        self.digest = hashlib.sha256(data).hexdigest()
+        self._lock = threading.Lock()
+        self._file = tempfile.SpooledTemporaryFile(MB)  # noqa: SIM115
+        weakref.finalize(self, self._file.close)
+        if self.size > MB:
+            self._file.rollover()
+        self._file.write(data)
+
+    def read(self) -> bytes:
+        with self._lock:
+            self._file.seek(0)
+            return self._file.read()
+
+    @property
+    def seconds_to_read(self) -> float:
+        """A rough forecast. Archives and pictures unpack to many times their size."""
+        is_text = self.start.isascii() and self.start[:2] not in (b"PK", b"SV", b"RI", b"PA")
+        return self.size * (1 if is_text else 30) / 2e7
