@@ -1,19 +1,44 @@
 """A labelled matrix, with the record of how it was read."""
 
+import math
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from typing import Any
 
 from svdcore.arrays import Floats
 
 
+@dataclass(frozen=True, eq=False)
+class Column:
+    """One entry per row of the matrix. `numbers` is NaN where the cell is not a finite number."""
+
+    numbers: Floats
+    written: list[str] | None = None  # None where the numbers say it all, which saves memory
+
+    @property
+    def texts(self) -> list[str]:
+        if self.written is not None:
+            return self.written
+        return ["" if math.isnan(x) else repr(x).removesuffix(".0") for x in self.numbers.tolist()]
+
+
 @dataclass(frozen=True)
 class Reading:
-    """What the import controls offer: a workbook's sheets, and a table's columns."""
+    """The table behind a matrix, so that columns can change roles without being read again.
+
+    `columns` names every column of the table. `used`, `labels` and the keys of `others` index it:
+    the columns of `values`, those that make the row labels, and all that are not in `values`.
+    `overrides` holds those in force, given or detected, that suit more rows of the same table.
+    """
 
     sheets: list[str] = field(default_factory=list)
     columns: list[str] = field(default_factory=list)
     used: list[int] = field(default_factory=list)
+    others: dict[int, Column] = field(default_factory=dict)
+    labels: list[int] = field(default_factory=list)
+    has_header: bool = False
+    overrides: dict[str, Any] = field(default_factory=dict)
 
 
 @dataclass(frozen=True, eq=False)

@@ -9,7 +9,7 @@ import numpy as np
 
 from svdcore import InputError
 from svdlab import limits
-from svdlab.matrix import Matrix, Reading
+from svdlab.matrix import Column, Matrix, Reading
 from svdlab.readers.arrays import read_matrix_market, read_npy
 from svdlab.readers.decoding import decode_lines
 from svdlab.readers.literal import read_literal
@@ -86,5 +86,6 @@ def _choose_columns(matrix: Matrix, options: Overrides) -> Matrix:
     if not options.columns:
         return replace(matrix, _reading=Reading([], names, list(range(len(names)))))
     used = [find_named(wanted, names, "column") for wanted in options.columns]
-    labels, reading = [names[column] for column in used], Reading([], names, used)
+    others = {c: Column(matrix.values[:, c]) for c in sorted(set(range(len(names))) - set(used))}
+    labels, reading = [names[column] for column in used], Reading([], names, used, others)
     return replace(matrix, values=matrix.values[:, used], col_labels=labels, _reading=reading)

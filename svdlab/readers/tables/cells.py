@@ -36,6 +36,7 @@ class Cells:
     grid: Grid
     values: Floats
     kinds: NDArray[np.uint8]
+    decimal: str
 
     @property
     def width(self) -> int:
@@ -51,7 +52,8 @@ def parse_cells(grid: Grid, decimal: str | None, report: Report) -> Cells:
     limits.check_shape(max(total - 1, 1), max(width - 1, 1))
     decimal = decimal or numbers.choose_decimal(_marked_cells(grid), grid.separator, report)
     report.notes.append(f"Decimal mark: {'point' if decimal == '.' else 'comma'}.")
-    cells = Cells(grid, np.full((total, width), np.nan), np.zeros((total, width), np.uint8))
+    shape = total, width
+    cells = Cells(grid, np.full(shape, np.nan), np.zeros(shape, np.uint8), decimal)
 
     middle = range(HEAD_ROWS, total - _TAIL_ROWS) if width <= _WIDEST_FOR_PANDAS else range(0)
     bulk = [row for row in middle if grid.counts[row] == width and "\0" not in grid.rows[row]]

@@ -7,13 +7,14 @@ import numpy as np
 from numpy.typing import NDArray
 
 from svdlab import limits
-from svdlab.matrix import Matrix, Reading, distinct, numbered
+from svdlab.matrix import Column, Matrix, Reading, distinct, numbered
 from svdlab.readers.options import Overrides, Report
 from svdlab.readers.tables import inspection, patterns
-from svdlab.readers.tables.cells import parse_cells
-from svdlab.readers.tables.columns import assign_roles
+from svdlab.readers.tables.cells import Cells, parse_cells
+from svdlab.readers.tables.columns import Roles, assign_roles
 from svdlab.readers.tables.grid import Grid
-from svdlab.readers.tables.rows import find_layout
+from svdlab.readers.tables.numbers import BLANK, NUMBER, clean_label
+from svdlab.readers.tables.rows import Layout, find_layout
 
 
 def read_table(grid: Grid, overrides: Overrides, report: Report, sheets: list[str]) -> Matrix:
@@ -47,8 +48,26 @@ def read_table(grid: Grid, overrides: Overrides, report: Report, sheets: list[st
         if column not in roles.numbers
         and (column not in roles.labels or len(set(texts)) < len(texts))
     }
-    reading = Reading(sheets, names, roles.numbers)
+    others = _other_columns(cells, layout, roles, overrides.missing_code)
+    in_force = {"decimal": cells.decimal, "missing_code": overrides.missing_code}
+    in_force = {name: value for name, value in in_force.items() if value is not None}
+    reading = Reading(
+        sheets, names, roles.numbers, others, roles.labels, bool(layout.names), in_force
+    )
     return Matrix(values, row_labels, col_labels, report.notes, report.doubts, groups, reading)
+
+
+def _other_columns(
+    cells: Cells, layout: Layout, roles: Roles, missing_code: float | None
+) -> dict[int, Column]:
+    others = {}
+    for index in sorted(set(range(cells.width)).difference(roles.numbers)):
+        numbers, written = cells.values[layout.body, index], roles.texts.get(index)
+        numbers[np.isinf(numbers) | (numbers == missing_code)] = np.nan
+        if written is None and not np.isin(cells.kinds[layout.body, index], (BLANK, NUMBER)).all():
+            written = list(map(clean_label, cells.grid.column(index, layout.body)))
+        others[index] = Column(numbers, written)
+    return others
 
 
 def _as_exported(overrides: Overrides, grid: Grid) -> Overrides:
