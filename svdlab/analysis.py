@@ -8,7 +8,7 @@ from svdcore import SVD, RankAdvice, suggest_rank, svd
 from svdcore.approximation import Approximation
 from svdcore.arrays import Floats
 from svdcore.scaling import Preparation, fit_scaling
-from svdlab.shaping.missing import Table
+from svdlab.shaping.table import Table
 from svdlab.wording import counted, listed, number, percent, quoted
 
 LEADING_COMPONENTS = 50

@@ -1,14 +1,15 @@
 """A Matrix made ready to factor: transposed if asked, and with no missing cell."""
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from itertools import compress
 
 import numpy as np
 
 from svdcore import InputError
-from svdcore.arrays import Floats, Mask
+from svdcore.arrays import Mask
 from svdcore.completion import complete, fill_with_means
 from svdlab.matrix import Matrix, distinct
+from svdlab.shaping.table import Table
 from svdlab.wording import counted, listed, quoted
 
 MISSING_CHOICES = {
@@ -19,22 +20,14 @@ MISSING_CHOICES = {
 }
 
 
-@dataclass(frozen=True, eq=False)
-class Table:
-    """`filled` marks the cells that were missing, and is None if there were none."""
-
-    values: Floats
-    filled: Mask | None
-    row_labels: list[str]
-    col_labels: list[str]
-    groups: dict[str, list[str]]
-    notes: list[str]
-
-
 def prepare(matrix: Matrix, transpose: bool = False, missing: str = "low-rank") -> Table:
     table = Table(matrix.values, None, matrix.row_labels, matrix.col_labels, matrix.groups, [])
     if transpose:
         table = Table(matrix.values.T, None, matrix.col_labels, matrix.row_labels, {}, [])
+    return fill(table, missing)
+
+
+def fill(table: Table, missing: str) -> Table:
     gaps = np.isnan(table.values)
     if not gaps.any():
         return table
@@ -71,11 +64,4 @@ def _without_empty(table: Table, gaps: Mask, drop_incomplete: bool) -> Table:
         )
         if not kept.all()
     ]
-    return Table(
-        table.values[np.ix_(rows, columns)] if notes else table.values,
-        None,
-        list(compress(table.row_labels, rows)),
-        list(compress(table.col_labels, columns)),
-        {name: list(compress(texts, rows)) for name, texts in table.groups.items()},
-        notes,
-    )
+    return table.with_columns(columns).with_rows(rows).noting(*notes)
