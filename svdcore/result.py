@@ -4,9 +4,11 @@ import math
 from dataclasses import dataclass, field, replace
 
 import numpy as np
+from numpy.typing import ArrayLike
 
-from svdcore.arrays import EPS, Floats, check_k, freeze, tail_norms
+from svdcore.arrays import EPS, Floats, as_floats, check_k, freeze, tail_norms
 from svdcore.errors import InputError
+from svdcore.messages import msg
 
 
 @dataclass(frozen=True, eq=False)
@@ -71,17 +73,47 @@ class SVD:
         k = len(self.s) if k is None else check_k(k, 0, len(self.s))
         return (self.U[:, :k] * self.s[:k]) @ self.Vt[:k]
 
+    def pinv(self, k: int | None = None) -> Floats:
+        """The n×m pseudoinverse of Aₖ. The default k is `rank`; a zero σ is never inverted.
+
+        >>> from svdcore import svd
+        >>> svd([[2, 0], [0, 4], [0, 0]]).pinv().tolist()
+        [[0.5, 0.0, 0.0], [0.0, 0.25, 0.0]]
+        """
+        kept = self._invertible(k)
+        return (kept.Vt.T / kept.s) @ kept.U.T
+
+    def solve(self, b: ArrayLike, k: int | None = None) -> Floats:
+        """The shortest x that minimises ‖Aₖx − b‖: `pinv(k) @ b`, without forming the inverse.
+
+        b is a vector of length m, or a matrix with one such vector in each column.
+
+        >>> from svdcore import svd
+        >>> svd([[1, 1], [1, 1]]).solve([2, 4]).round(12).tolist()
+        [1.5, 1.5]
+        """
+        kept = self._invertible(k)
+        coordinates = kept.U.T @ _right_hand_side(b, self.shape[0])
+        return kept.Vt.T @ (coordinates.T / kept.s).T
+
+    def _invertible(self, k: int | None) -> "SVD":
+        return self.truncate(self.rank if k is None else min(check_k(k, 0, len(self.s)), self.rank))
+
     def errors(self, norm: str | int = "fro") -> Floats:
         """‖A − Aₖ‖ for k = 0 … len(s), from the discarded σ. `norm`: "fro", or "spectral" or 2."""
         known = np.concatenate([self.s, self.next_s])
         if norm in ("spectral", 2, "2"):
             return np.append(known, 0.0)[: len(self.s) + 1]
         if norm != "fro":
-            raise InputError(f'norm is {norm!r}, but it must be "fro" or "spectral".')
+            raise InputError(
+                msg('norm is {norm!r}, but it must be "fro" or "spectral".', norm=norm)
+            )
         if math.isnan(self.remainder):
             raise InputError(
-                "This operator is too large to measure its Frobenius norm by products. "
-                'Use norm="spectral", or pass a dense or scipy sparse matrix.'
+                msg(
+                    "This operator is too large to measure its Frobenius norm by products. "
+                    'Use norm="spectral", or pass a dense or scipy sparse matrix.'
+                )
             )
         return tail_norms(known, self.remainder)[: len(self.s) + 1]
 
@@ -98,3 +130,26 @@ class SVD:
 
     def energy(self, k: int) -> float:
         return float(self.energies()[check_k(k, 0, len(self.s))])
+
+
+def _right_hand_side(b: ArrayLike, rows: int) -> Floats:
+    values = as_floats(b, "b")
+    if values.ndim not in (1, 2):
+        raise InputError(
+            msg("b has shape {shape}, but it must be a vector or a matrix.", shape=values.shape)
+        )
+    if len(values) != rows:
+        raise InputError(
+            msg(
+                "b has length {length:,}, but it must have length {rows:,}: "
+                "one value for each row of A.",
+                length=len(values),
+                rows=rows,
+            )
+        )
+    if not np.isfinite(values).all():
+        row = int(np.argwhere(~np.isfinite(values))[0, 0]) + 1
+        raise InputError(
+            msg("Row {row} of b is blank or not finite. Fill it, or remove that row.", row=row)
+        )
+    return values

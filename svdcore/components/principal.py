@@ -18,9 +18,12 @@ _CONFIDENCE = 0.99
 
 @dataclass(frozen=True, eq=False)
 class PCA:
-    """Components of an n × p table, r of them. Variances divide by n − 1, as R's prcomp does."""
+    """Components of an n × p table, r of them. Variances divide by n − 1, as R's prcomp does.
 
-    _result: SVD
+    `svd` factors the centred, and perhaps standardised, table.
+    """
+
+    svd: SVD
     _scaling: Scaling
 
     @property
@@ -34,22 +37,22 @@ class PCA:
 
     @property
     def variances(self) -> Floats:
-        return self._result.s**2 / (self._result.shape[0] - 1)
+        return self.svd.s**2 / (self.svd.shape[0] - 1)
 
     @property
     def explained(self) -> Floats:
         """Each component's share of the total variance."""
-        return (self._result.s / (self._result.error(0) or 1.0)) ** 2
+        return (self.svd.s / (self.svd.error(0) or 1.0)) ** 2
 
     @property
     def loadings(self) -> Floats:
         """p × r, with columns of unit length."""
-        return self._result.Vt.T
+        return self.svd.Vt.T
 
     @property
     def scores(self) -> Floats:
         """n × r."""
-        return self._result.U * self._result.s
+        return self.svd.U * self.svd.s
 
     def transform(self, X: ArrayLike) -> Floats:
         """The scores of new rows, with the fitted means, scales and loadings."""
@@ -83,17 +86,17 @@ def variable_quality(model: PCA, X: Floats) -> Quality:
 
 
 def row_quality(model: PCA, X: Floats, k: int) -> Quality:
-    return _quality(model._result.U[:, :k], model, _lengths(model, X, axis=1), 1.0)
+    return _quality(model.svd.U[:, :k], model, _lengths(model, X, axis=1), 1.0)
 
 
 def _lengths(model: PCA, X: Floats, axis: int) -> Floats:
-    prepared = model._scaling.apply(X) / (model._result.s[0] or 1.0)
-    return np.asarray(np.linalg.norm(prepared, axis=axis) * model._result.s[0])
+    prepared = model._scaling.apply(X) / (model.svd.s[0] or 1.0)
+    return np.asarray(np.linalg.norm(prepared, axis=axis) * model.svd.s[0])
 
 
 def _quality(vectors: Floats, model: PCA, lengths: Floats, divisor: float) -> Quality:
-    projected = vectors * model._result.s[: vectors.shape[1]]
-    visible = np.where(lengths > model._result.tolerance, lengths, np.inf)
+    projected = vectors * model.svd.s[: vectors.shape[1]]
+    visible = np.where(lengths > model.svd.tolerance, lengths, np.inf)
     return Quality(projected / divisor, 100 * vectors**2, (projected / visible[:, None]) ** 2)
 
 
@@ -105,7 +108,7 @@ class Distances(NamedTuple):
 
 
 def distances(model: PCA, X: Floats, k: int) -> Distances:
-    result = model._result
+    result = model.svd
     k = min(check_k(k, 1, len(result.s)), result.rank)
     Vt, unit = result.Vt[:k], result.s[0] or 1.0
     t2, residual = np.empty((2, len(X)))

@@ -49,6 +49,7 @@ def test_prcomps_output_from_a_table_with_usarrests_correlations():
 def test_variances_are_eigenvalues(scale, moments):
     model = pca(X, scale=scale)
     assert_allclose(model.variances, np.linalg.eigvalsh(moments(X.T))[::-1])
+    assert_allclose(model.svd.reconstruct() * model.scales + model.means, X)
     assert_allclose(model.transform(X[:3]), model.scores[:3], atol=1e-12)
     assert_allclose(variable_quality(model, X).cos2.sum(axis=1), 1)
 

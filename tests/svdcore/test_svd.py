@@ -84,6 +84,44 @@ def test_a_tiny_error_does_not_cancel():
     assert svd(np.diag([1, 1e-20, 0])).errors().tolist() == [1, 1e-20, 0, 0]
 
 
+@pytest.mark.parametrize("full", [False, True])
+@pytest.mark.parametrize("spectrum", ["zero", "tied", "deficient", "graded 1e5"])
+@pytest.mark.parametrize("shape", SHAPES[:6])
+def test_pinv_and_solve_agree_with_numpy(shape, spectrum, full):
+    A = planted(*shape, SPECTRA[spectrum](min(shape)))
+    result, B = svd(A, full=full), np.random.default_rng(0).standard_normal((len(A), 3))
+    assert_allclose(result.pinv(), np.linalg.pinv(A, 1e-13), rtol=1e-7, atol=1e-12)
+    for b in B, B[:, 0]:
+        assert_allclose(result.solve(b), np.linalg.lstsq(A, b)[0], rtol=1e-7, atol=1e-12)
+    assert_array_equal(result.pinv(min(shape)), result.pinv())
+
+
+def test_k_solves_with_the_truncated_matrix():
+    result = svd(np.diag([4, 2, 1e-9]))
+    assert_allclose(result.solve([4, 4, 4], k=2), [1, 2, 0])
+    assert_allclose(result.pinv(1), np.diag([0.25, 0, 0]))
+
+
+def test_an_ill_conditioned_polynomial_is_recovered():
+    powers = np.vander(np.arange(21), 6)
+    assert_allclose(svd(powers).solve(powers.sum(axis=1)), 1, atol=1e-7)
+
+
+@pytest.mark.parametrize(
+    ("b", "k", "message"),
+    [
+        ([1, 2, 3], None, "length 3, but it must have length 2"),
+        ([1, np.nan], None, "Row 2 of b is blank"),
+        (1, None, "vector or a matrix"),
+        (["a", "b"], None, "real numbers"),
+        ([1, 2], 3, "from 0 to 2"),
+    ],
+)
+def test_bad_right_hand_sides(b, k, message):
+    with pytest.raises(InputError, match=message):
+        svd(np.eye(2)).solve(b, k)
+
+
 def test_results_are_read_only():
     with pytest.raises(ValueError, match="read-only"):
         svd(published.BLOCKS).s[0] = 0
