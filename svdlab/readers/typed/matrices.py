@@ -1,0 +1,149 @@
+"""A whole typed matrix: its notation, and the name, factor and transpose around it."""
+
+import operator
+import re
+from fractions import Fraction
+from itertools import chain
+
+import numpy as np
+
+from svdcore.errors import InputError, message_of
+from svdcore.messages import msg, sentences
+from svdlab import limits
+from svdlab.matrix import Matrix, unlabelled
+from svdlab.readers.typed.arithmetic import Number, calculated
+from svdlab.readers.typed.entries import NUMERAL, Cursor, plain_spelling, whole_entry
+from svdlab.readers.typed.rows import Rows, bare_rows, bracketed_rows, latex_rows
+from svdlab.wording import quoted
+
+# The notation shows within this many characters of either end.
+_GLANCE = 400
+
+_NAME = re.compile(r"[^=,;\t\n\[]{1,30}=(?!=)\s*")
+_MATH_MODE = re.compile(r"\A\s*(?:\$\$?|\\[\[(])(?=[^$]*\\)|(?:\$\$?|\\[\])])[\s.,]*\Z")
+_COMMENT = re.compile(r"(?m)(?:^|(?<=[\s;,\]]))[%#] ?[^\W\d].*")
+_CONTINUATION = re.compile(r"(?<=[^\s.]) *\.\.\. *\n")
+_OPENING = re.compile(
+    r"(?P<factor>[^,;\t\n\[\]\"]*?(?:Sqrt\[[^\]]*\][^,;\t\n\[\]\"]*?)*?)\s*"
+    r"(?:(?:[(\[]\s*)?(?P<latex>\\begin *\{"
+    r"(?:(?:array|tabular)\} *\{[^}]*|\w*matrix\*?)\}(?:\[[lcr]\])?)"
+    r"|(?:(?:[\w.]*(?:array|[Mm]atrix|mat|tensor)\(|MatrixForm\[)\s*)?"
+    r"(?=(?:(?<!Sqrt)\[|\{(?=\s*\{)|(?<![\w}^])\{)(?![\s\[{]*[\"'])))"
+)
+_ENDING = re.compile(
+    r"[\]}](?:[\s);.]*|\s*(?:[*/^.'ᵀ)]|[-+] |,\s*dtype)[^\n]*|,?\s*\]|\s*\).*)\Z|\\end *\{"
+)
+_AFTER = re.compile(
+    r"(?:,\s*dtype=[\w.]+)?[\s)\]]*+(?P<transposed>\.?'|\.T|ᵀ|\^\{?(?:T|\\top)\}?)?\s*+"
+    r"(?:// *MatrixForm|\.?(?P<factor>[*/][^;]+))?[\s;.]*"
+)
+_FRONT = re.compile(r"\A\s*(.*?)\s*(?:\.?\*)?\Z", re.DOTALL)
+_UNCLOSED = re.compile(r"[\[{\s]+[-+.0-9][^\]})]*\Z")
+_WORD = re.compile(r"(?<![\w.\\])(?!(?:sqrt|pi|nan)(?![a-z]))[^\W\d]\w*+(?!\()|[\"|:]", re.I)
+_MATHS = re.compile(r"sqrt|√|\^|\\frac|/[a-z]+\(|[0-9)] [+*/] [0-9(]", re.IGNORECASE)
+_SEMICOLON_ROWS = re.compile(r"[^;\n]*[^\s;,][ ,]+[^\s;,][^;\n]*;(?:[^\n]*\Z| *\n)")
+_DECIMAL_COMMAS = re.compile(r"(?: *[-+]?[0-9.]+(?:,[0-9]+)? *(?:;|\Z))+")
+_PRINTED_FACTOR = re.compile(rf"({NUMERAL}) \* *\n")
+_PRINTED_COLUMNS = re.compile(r"(?m)^ *Columns? [0-9]+(?: (?:through|and) [0-9]+)?:? *$")
+
+
+def read_typed(lines: list[str]) -> Matrix | None:
+    """None if the text is not typed maths, but a table."""
+    rows = typed_rows(lines)
+    if rows is None:
+        return None
+    values = np.fromiter(chain.from_iterable(rows), float, len(rows) * len(rows[0]))
+    return unlabelled(
+        values.reshape(len(rows), -1), msg("Format: a matrix written as code, without labels.")
+    )
+
+
+def typed_rows(lines: list[str], *, bare: bool = False) -> Rows | None:
+    """The entries, as fractions where they are. `bare` takes any lines without words as rows."""
+    if not (bare or _may_be_typed(lines)):
+        return None
+    text = plain_spelling("\n".join(line for line in lines if line[:3] != "```")).strip()
+    if "\\" in text:
+        text = _MATH_MODE.sub("", text).strip()
+    named = _NAME.match(text)
+    rows = _read(text[named.end() :] if named else text, bare, named is not None)
+    if rows is None:
+        return None
+    if not rows:
+        raise InputError(msg("The matrix has no entries. Type some, such as [1 2; 3 4]."))
+    limits.check_shape(len(rows), len(rows[0]))
+    return rows
+
+
+def _may_be_typed(lines: list[str]) -> bool:
+    """A look at the first lines, which spares a large table from being copied."""
+    top = plain_spelling("\n".join(line[:_GLANCE] for line in lines[:20]))
+    first = next((line for line in top.split("\n") if line.strip() and line[:3] != "```"), "")
+    return bool(
+        re.search(r"[\[{=$\\]|\*\s*$|;\s*$|^ *Columns? 1", first)
+        or (len(lines) <= 20 and ";" in first)
+        or _MATHS.search(top)
+    )
+
+
+def _read(text: str, bare: bool, named: bool) -> Rows | None:
+    if opening := _OPENING.match(text[:_GLANCE]):
+        code = _COMMENT.sub("", text).rstrip() if "%" in text or "#" in text else text
+        if opening["latex"] or _ENDING.search(code[-_GLANCE:]) or _UNCLOSED.match(code):
+            return _enclosed(code, opening)
+    if _PRINTED_FACTOR.match(text) or _PRINTED_COLUMNS.match(text):
+        return _printed(text)
+    if _WORD.search(text):
+        return None
+    if ";" in text:
+        # One line such as 1,5;2,5 is a spreadsheet's row, with decimal commas.
+        is_typed = _SEMICOLON_ROWS.match(text) and not _DECIMAL_COMMAS.fullmatch(text)
+        return bare_rows(text) if is_typed or (bare and "," not in text) else None
+    return bare_rows(text) if bare or named or _MATHS.search(text) else None
+
+
+def _enclosed(text: str, opening: re.Match[str]) -> Rows:
+    if "..." in text and not re.match(r"[\[{]\s*[\[{]", text[opening.end() :]):
+        text = _CONTINUATION.sub(" ", text)
+    cursor = Cursor(text, opening.end())
+    rows = latex_rows(cursor) if opening["latex"] else bracketed_rows(cursor)
+    rest = text[cursor.position :]
+    if not (after := _AFTER.fullmatch(rest)):
+        raise InputError(
+            msg("{text} after the matrix cannot be read. Remove it.", text=quoted(rest))
+        )
+    front = _FRONT.sub(r"\1", opening["factor"], count=1)
+    written = front + "1" if front in ("", "-", "+") else front
+    factor = _factor(f"({written}){after['factor']}" if after["factor"] else written)
+    return _scaled(list(zip(*rows, strict=True)) if after["transposed"] else rows, factor)
+
+
+def _printed(text: str) -> Rows:
+    """MATLAB prints a common factor above a matrix, and a wide one in blocks of columns."""
+    factor = _PRINTED_FACTOR.match(text)
+    parts = _PRINTED_COLUMNS.split(text[factor.end() :] if factor else text)
+    blocks = [bare_rows(part) for part in parts if part.strip()]
+    if len({len(block) for block in blocks}) > 1:
+        raise InputError(
+            msg("The matrix is wrapped into blocks of different heights. Copy all of each block.")
+        )
+    rows: Rows = [list(chain(*pieces)) for pieces in zip(*blocks, strict=True)]
+    return _scaled(rows, _factor(factor[1]) if factor else Fraction(1))
+
+
+def _factor(text: str) -> Number:
+    try:
+        return whole_entry(text)
+    except InputError as error:
+        refusal = msg("The matrix's factor {text} cannot be read.", text=quoted(text))
+        raise InputError(sentences(refusal, message_of(error))) from None
+
+
+def _scaled(rows: Rows, factor: Number) -> Rows:
+    if factor == 1:
+        return rows
+    try:
+        return [[calculated(operator.mul, factor, value) for value in row] for row in rows]
+    except InputError as error:
+        refusal = msg("The matrix cannot be multiplied by its factor.")
+        raise InputError(sentences(refusal, message_of(error))) from None
