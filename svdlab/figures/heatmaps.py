@@ -1,7 +1,6 @@
 """Heatmaps with labels, and the factors laid out as U · Σ · Vᵀ."""
 
 from collections.abc import Sequence
-from itertools import pairwise
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -9,20 +8,20 @@ import plotly.graph_objects as go
 
 from svdcore import SVD
 from svdcore.approximation import block_edges, block_means
-from svdcore.arrays import Floats, Indices
-from svdlab.figures.style import DIVERGING, GREY, MAGNITUDE, figure, label_axis, literal, tick_text
-from svdlab.wording import number, shortened
+from svdcore.arrays import Floats
+from svdlab.figures.labels import block_labels, text_width, tick_labels
+from svdlab.figures.style import DIVERGING, GREY, MAGNITUDE, figure, label_axis
+from svdlab.wording import number
 
+__all__ = [
+    "MOST_COMPONENTS",
+    "MOST_LINES",
+    "block_labels",
+    "factor_heatmaps",
+    "factors_note",
+    "heatmap",
+]
 MOST_LINES, MOST_COMPONENTS = 100, 24
-
-
-def block_labels(labels: Sequence[str], edges: Indices) -> list[str]:
-    return [
-        shortened(labels[a], 80)
-        if b - a == 1
-        else f"{shortened(labels[a], 30)} … {shortened(labels[b - 1], 30)}"
-        for a, b in pairwise(edges)
-    ]
 
 
 def heatmap(
@@ -106,9 +105,8 @@ def heatmap(
 
 
 def _width(labels: Sequence[str]) -> int:
-    """About how many pixels the widest tick takes; kanji and kana are twice as wide."""
-    ticks = (tick_text(label) for label in labels)
-    return max(sum(12 if letter > "\u2e7f" else 6 for letter in tick) for tick in ticks) + 4
+    """About how many pixels the widest tick takes."""
+    return 6 * max(map(text_width, tick_labels(labels))) + 4
 
 
 def _kept_outline(rows: int, columns: int) -> list[dict[str, Any]]:
@@ -123,11 +121,7 @@ def _cell_text(value: float, limit: float) -> str:
 
 
 def _axis(labels: Sequence[str], most_ticks: int, **more: Any) -> dict[str, Any]:
-    # The aliases give rows without a tick of their own their label on hover.
-    aliases = {str(index): literal(label) for index, label in enumerate(labels)}
-    return label_axis(
-        labels, most_ticks, labelalias=aliases, hoverformat="d", automargin=False, **more
-    )
+    return label_axis(labels, most_ticks, automargin=False, **more)
 
 
 class Factor(NamedTuple):

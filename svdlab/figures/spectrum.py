@@ -1,6 +1,6 @@
 """Σ as bars, and the scree plot."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 import numpy as np
@@ -9,9 +9,9 @@ import plotly.graph_objects as go
 from svdcore import SVD
 from svdcore.arrays import Floats
 from svdlab.figures.style import BLUE, CATEGORIES, GREY, ORANGE, counting_axis, figure, titled
+from svdlab.locale import tr, translated
 
 MOST_BARS = 100
-_CHANNELS = {"red": "#d9534f", "green": "#009e73", "blue": BLUE, "grey": GREY}
 
 
 def bar_window(count: int, k: int) -> slice:
@@ -20,7 +20,7 @@ def bar_window(count: int, k: int) -> slice:
 
 
 def _bars(heights: Floats, k: int, hover: str) -> list[dict[str, Any]]:
-    parts = ("kept", BLUE, 1, heights[:k]), ("dropped", GREY, k + 1, heights[k:])
+    parts = (tr("kept"), BLUE, 1, heights[:k]), (tr("dropped"), GREY, k + 1, heights[k:])
     return [
         {
             "type": "bar",
@@ -81,7 +81,7 @@ def _suggestion(k: int | None, count: int) -> dict[str, Any]:
                 "x": k + 0.5,
                 "y": 0.62,
                 "yref": "paper",
-                "text": f"suggested k = {k}",
+                "text": tr("suggested k = {k}", k=k),
                 "showarrow": False,
                 "xanchor": "right" if on_right else "left",
             }
@@ -93,11 +93,12 @@ def sigma_bars(result: SVD, k: int, suggested: int | None, word: str, log: bool)
     window = bar_window(len(result.s), k)
     s = np.where(result.s > result.tolerance, result.s, 0.0)[window]
     shares = 100 * result.energies()[1:][window]
-    line = _line(f"cumulative {word}", shares, ORANGE, "first %{x}: %{y:.4g}%", yaxis="y2")
+    hover = tr("first {k}: {share}", k="%{x}", share="%{y:.4g}%")
+    line = _line(tr("cumulative share"), shares, ORANGE, hover, yaxis="y2")
     return figure(
         [*_bars(s, k, "σ%{x} = %{y:.6~g}"), line],
         235,
-        xaxis=counting_axis("component", len(s)),
+        xaxis=counting_axis(tr("component"), len(s)),
         barmode="overlay",
         yaxis=_value_axis("σ", log),
         yaxis2={
@@ -115,20 +116,21 @@ def sigma_bars(result: SVD, k: int, suggested: int | None, word: str, log: bool)
 
 def scree(explained: Floats, chance: Floats, k: int, suggested: int) -> go.Figure:
     shown = 100 * explained[: max(30, k + 1)]
-    limit = _line("chance (Horn)", 100 * chance[: len(shown)], ORANGE, "chance: %{y:.3g}%")
+    name = tr("chance (Horn)")
+    limit = _line(name, 100 * chance[: len(shown)], ORANGE, name + ": %{y:.3g}%")
     return figure(
         [*_bars(shown, k, "PC%{x}: %{y:.3g}%"), limit],
         300,
         barmode="overlay",
-        xaxis=counting_axis("component", len(shown)),
-        yaxis=titled("variance", ticksuffix="%"),
+        xaxis=counting_axis(tr("component"), len(shown)),
+        yaxis=titled(tr("share of variance"), ticksuffix="%"),
         **_suggestion(suggested, len(shown)),
     )
 
 
 def held_out_errors(series: Mapping[str, Floats], k: int) -> go.Figure:
     """The first two curves on a scale of their own, which the others would flatten."""
-    chart = curves(series, "k", "held-out RMSE", first=0, mark=k)
+    chart = curves(series, "k", tr("held-out RMSE"), first=0, mark=k)
     for trace in chart.data[2:]:
         trace.yaxis = "y2"
     upper = {"domain": [0.68, 1], "nticks": 4, "automargin": True}
@@ -143,19 +145,20 @@ def curves(
     *,
     log: bool = False,
     mark: int | None = None,
+    colours: Sequence[str] = CATEGORIES,
 ) -> go.Figure:
     """Lines over k or the component, with a dotted rule at `mark`."""
     dashes = ["solid", "dash", "dot", "dashdot"]
     traces = [
         _line(
-            name,
+            translated(name),
             y,
             colour,
-            name + ": %{y:.4~g}",
+            translated(name) + ": %{y:.4~g}",
             x0=first,
-            line={"color": _CHANNELS.get(name, colour), "dash": dash},
+            line={"color": colour, "dash": dash},
         )
-        for (name, y), colour, dash in zip(series.items(), CATEGORIES, dashes, strict=False)
+        for (name, y), colour, dash in zip(series.items(), colours, dashes, strict=False)
     ]
     rule = {
         "type": "line",

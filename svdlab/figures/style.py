@@ -6,6 +6,8 @@ from typing import Any
 
 import plotly.graph_objects as go
 
+from svdlab.figures.labels import tick_labels
+from svdlab.locale import translated
 from svdlab.wording import shortened
 
 BLUE, ORANGE, GREY = "#3b86d8", "#e8772a", "#8b929c"
@@ -28,6 +30,7 @@ CATEGORIES = [
     "#a0522d",
     "#8e6bd6",
 ]
+_MOST_ALIASES = 500
 
 
 def literal(text: str, most: int = 80) -> str:
@@ -45,19 +48,19 @@ def figure(traces: Sequence[dict[str, Any]], height: int, **layout: Any) -> go.F
     return go.Figure(list(traces), defaults | layout)
 
 
-def tick_text(label: str) -> str:
-    """Short, and of a pooled block only its first label."""
-    first = label.split(" … ")[0]
-    return shortened(first, 10 if max(first, default="") > "\u2e7f" else 16)
-
-
 def label_axis(labels: Sequence[str], most_ticks: int, **more: Any) -> dict[str, Any]:
-    """Integer positions: as categories, Plotly would merge repeats and space out years."""
+    """Integer positions: as categories, Plotly would merge repeats and space out years.
+
+    Ticks are short. The aliases hold the full labels, for hovering and for saved figures.
+    """
     step = -(-len(labels) // most_ticks)
     ticks = range(0, len(labels), step)
+    named = range(len(labels)) if len(labels) <= _MOST_ALIASES else ticks
     return {
         "tickvals": list(ticks),
-        "ticktext": [literal(tick_text(labels[tick])) for tick in ticks],
+        "ticktext": [literal(text) for text in tick_labels(labels[::step])],
+        "labelalias": {str(index): literal(labels[index], 160) for index in named},
+        "hoverformat": "d",
         "showgrid": False,
         "zeroline": False,
         "automargin": True,
@@ -66,7 +69,7 @@ def label_axis(labels: Sequence[str], most_ticks: int, **more: Any) -> dict[str,
 
 
 def titled(text: str, **more: Any) -> dict[str, Any]:
-    return {"title": {"text": text, "standoff": 6}, "automargin": True, **more}
+    return {"title": {"text": translated(text), "standoff": 6}, "automargin": True, **more}
 
 
 def counting_axis(text: str, count: int) -> dict[str, Any]:
