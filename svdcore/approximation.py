@@ -1,16 +1,16 @@
 """Aₖ and its error in the data's own units, counting observed cells only."""
 
 from dataclasses import dataclass
-from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
 
-from svdcore.arrays import Floats, Indices, Mask, frobenius, slabs, tail_norms, unit_of
+from svdcore.arrays import Floats, Mask, frobenius, slabs, tail_norms, unit_of
 from svdcore.result import SVD
 from svdcore.scaling import Scaling
-
-EVERYTHING = slice(None)
+from svdcore.values import EVERYTHING
+from svdcore.values import block_edges as block_edges
+from svdcore.values import block_means as block_means
 
 
 class Misfit(NamedTuple):
@@ -19,19 +19,6 @@ class Misfit(NamedTuple):
     row_rms: Floats
     block_rms: Floats
     worst_cells: list[tuple[int, int, float]]
-
-
-def block_edges(size: int, most: int) -> Indices:
-    """The bounds of at most `most` nearly equal runs of range(size)."""
-    blocks = min(size, most)
-    return np.arange(blocks + 1) * size // blocks
-
-
-def block_means(A: Floats | Mask, edges: Indices, axis: int = 0) -> Floats:
-    rows = A if axis == 0 else A.T
-    runs = pairwise(edges)
-    means = rows if len(edges) > len(rows) else np.array([rows[a:b].mean(axis=0) for a, b in runs])
-    return np.asarray(means if axis == 0 else means.T, dtype=np.float64)
 
 
 @dataclass(frozen=True, eq=False)

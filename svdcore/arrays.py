@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from svdcore.errors import InputError
+from svdcore.messages import msg
 
 Floats = NDArray[np.float64]
 Indices = NDArray[np.intp]
@@ -31,7 +32,7 @@ class Operator(Protocol):
     def __matmul__(self, other: Floats, /) -> Any: ...
 
 
-def as_floats(values: ArrayLike, name: str = "The matrix") -> Floats:
+def as_floats(values: ArrayLike, name: str = msg("The matrix")) -> Floats:
     """`values` as float64, sharing its memory where possible."""
     try:
         array = np.asarray(values)
@@ -40,29 +41,56 @@ def as_floats(values: ArrayLike, name: str = "The matrix") -> Floats:
             masked = np.ma.getmask(values) if np.ma.isMaskedArray(values) else np.ma.nomask
             return floats if masked is np.ma.nomask else np.where(masked, np.nan, floats)
     except (TypeError, ValueError, OverflowError):
-        raise InputError(f"{name} must hold real numbers, in rows of equal length.") from None
-    found = "complex numbers" if array.dtype.kind == "c" else f"values of type {array.dtype}"
-    raise InputError(f"{name} holds {found}; only real numbers are supported.")
+        raise InputError(
+            msg("{name} must hold real numbers, in rows of equal length.", name=name)
+        ) from None
+    if array.dtype.kind == "c":
+        raise InputError(
+            msg("{name} holds complex numbers; only real numbers are supported.", name=name)
+        )
+    raise InputError(
+        msg(
+            "{name} holds values of type {type}; only real numbers are supported.",
+            name=name,
+            type=str(array.dtype),
+        )
+    )
 
 
 def check_shape(shape: tuple[int, ...]) -> None:
     if len(shape) != 2:
         raise InputError(
-            f"A matrix needs 2 dimensions, but this has shape {shape}. Give a list of rows."
+            msg(
+                "A matrix needs 2 dimensions, but this has shape {shape}. Give a list of rows.",
+                shape=shape,
+            )
         )
     if 0 in shape:
         raise InputError(
-            f"The matrix is empty ({shape[0]}×{shape[1]}). Give at least one row and one column."
+            msg(
+                "The matrix is empty ({rows}×{columns}). Give at least one row and one column.",
+                rows=shape[0],
+                columns=shape[1],
+            )
         )
 
 
 def check_finite(A: Floats) -> None:
     if not np.isfinite(A).all():
         row, column = np.argwhere(~np.isfinite(A))[0]
-        raise InputError(
-            f"Row {row + 1}, column {column + 1} is {A[row, column]}, but every entry must be "
-            "finite. Fill or remove that cell."
+        raise not_finite(row, column, A[row, column])
+
+
+def not_finite(row: int, column: int, value: float) -> InputError:
+    return InputError(
+        msg(
+            "Row {row}, column {column} is {value}, but every entry must be finite. "
+            "Fill or remove that cell.",
+            row=row + 1,
+            column=column + 1,
+            value=value,
         )
+    )
 
 
 def as_matrix(values: ArrayLike) -> Floats:
@@ -75,7 +103,14 @@ def as_matrix(values: ArrayLike) -> Floats:
 
 def check_k(k: object, lowest: int, highest: int) -> int:
     if isinstance(k, bool) or not isinstance(k, int | np.integer) or not lowest <= k <= highest:
-        raise InputError(f"k is {k}, but it must be a whole number from {lowest} to {highest}.")
+        raise InputError(
+            msg(
+                "k is {k}, but it must be a whole number from {lowest} to {highest}.",
+                k=k,
+                lowest=lowest,
+                highest=highest,
+            )
+        )
     return int(k)
 
 
