@@ -4,7 +4,7 @@ import numpy as np
 
 from benchmarks.measure import best_times, public_file, report
 from svdcore import fit_ratings
-from svdcore.recommenders.ratings import MAX_RANK, Fitter, Penalties, Ratings
+from svdcore.recommenders.ratings import MAX_RANK, Fitter, Penalties, Ratings, rmse
 from svdlab.readers.ratings import read_ratings
 
 
@@ -15,7 +15,7 @@ def cross_validated(data: Ratings, k: int | None) -> float:
     for held in (folds == fold for fold in range(5)):
         model = fit_ratings(data.users[~held], data.items[~held], data.values[~held], k)
         predicted[held] = model.predict(data.users[held], data.items[held])
-    return data.rmse(predicted)
+    return rmse(data, predicted)
 
 
 def main() -> None:

@@ -6,13 +6,23 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike
 
-from svdcore.arrays import Floats, Indices, as_floats, check_k, freeze, slabs, unit_of
+from svdcore.arrays import Floats, check_k, freeze, slabs, unit_of
 from svdcore.errors import InputError
+from svdcore.messages import msg
 from svdcore.recommenders.als import Side, orthogonalise
+from svdcore.recommenders.pairs import Pairs, as_indices, as_pairs
 from svdcore.signs import apply_sign_rule
 
 MAX_RANK = 20
-_STRIDE = 0.6
+_FEWEST_TO_TUNE = 10
+_BIAS_PENALTIES = (1.5, 4.0, 10.0, 25.0)
+# The factors' penalty falls by long strides and rises by short steps.
+_STRIDE, _STEP = 0.6, 1.25
+_MOST_STRIDES, _MOST_STEPS = 10, 8
+# Errors within these ratios of the lowest count as equal to it.
+_OVERFITTED, _PAST_THE_BEST, _AS_GOOD = 1.005, 1.001, 1.0002
+
+Ratings = Pairs
 
 
 class Penalties(NamedTuple):
@@ -50,9 +60,15 @@ class RatingsModel:
 
     def predict(self, users: ArrayLike, items: ArrayLike) -> Floats:
         """A rating for each pair. An unseen user or item adds no bias and no taste."""
-        who, what = _indices(users, "users"), _indices(items, "items")
+        who, what = as_indices(users, "users"), as_indices(items, "items")
         if who.shape != what.shape and 1 not in (who.size, what.size):
-            raise InputError(f"Got {who.size} users but {what.size} items. Give one item per user.")
+            raise InputError(
+                msg(
+                    "Got {users} users but {items} items. Give one item per user.",
+                    users=who.size,
+                    items=what.size,
+                )
+            )
         who, what = np.broadcast_arrays(who, what)
         shape, who, what = who.shape, who.ravel(), what.ravel()
         predicted = np.full(len(who), self.mean)
@@ -67,40 +83,32 @@ class RatingsModel:
         return predicted.reshape(shape).clip(self.bounds[0], self.bounds[1])
 
 
-class Ratings(NamedTuple):
-    users: Indices
-    items: Indices
-    values: Floats
-    shape: tuple[int, int]
+def rmse(data: Pairs, predicted: Floats | float) -> float:
+    unit = unit_of(data.values)
+    return float(np.sqrt(np.mean(((predicted - data.values) / unit) ** 2))) * unit
 
-    def split(self, seed: int) -> tuple["Ratings", "Ratings"]:
-        """A random nine tenths and the remaining tenth."""
-        order = np.random.default_rng(seed).permutation(len(self.values))
-        held, kept = np.split(order, [max(len(order) // 10, 1)])
-        return self._take(kept), self._take(held)
 
-    def _take(self, rows: Indices) -> "Ratings":
-        return Ratings(self.users[rows], self.items[rows], self.values[rows], self.shape)
-
-    def rmse(self, predicted: Floats | float) -> float:
-        unit = unit_of(self.values)
-        return float(np.sqrt(np.mean(((predicted - self.values) / unit) ** 2))) * unit
-
-    def error_of(self, model: RatingsModel) -> float:
-        return self.rmse(model.predict(self.users, self.items))
+def errors_by_k(model: RatingsModel, data: Pairs) -> Floats:
+    """The RMSE on `data` for k = 0 … model.k, adding one component at a time."""
+    users, items = data.users, data.items
+    predicted = model.mean + model.user_bias[users] + model.item_bias[items]
+    errors = [rmse(data, predicted.clip(*model.bounds))]
+    for u, sigma, v in zip(model.U.T, model.s, model.Vt, strict=True):
+        predicted += u[users] * sigma * v[items]
+        errors.append(rmse(data, predicted.clip(*model.bounds)))
+    return np.array(errors)
 
 
 class Fitter:
     """Fits one set of ratings; each fit starts from the item factors of the last."""
 
-    def __init__(self, data: Ratings, rank: int) -> None:
+    def __init__(self, data: Pairs, rank: int) -> None:
         unit = unit_of(data.values)
         self.mean = float((data.values / unit).mean()) * unit
         self.spread = float((data.values / unit).std()) * unit or 1.0
         self.bounds = float(data.values.min()), float(data.values.max())
-        scaled = (data.values - self.mean) / self.spread
-        self.by_user = Side(data.users, data.items, scaled, data.shape[0])
-        self.by_item = Side(data.items, data.users, scaled, data.shape[1])
+        scaled = data._replace(values=(data.values - self.mean) / self.spread)
+        self.by_user, self.by_item = Side(scaled), Side(scaled.transposed())
         self.restart(rank)
 
     def restart(self, rank: int) -> None:
@@ -131,14 +139,14 @@ def fit_ratings(
     The penalties, and k unless it is given, are chosen on a seeded validation split.
     k = 0 fits the biases alone.
     """
-    data = _checked(users, items, ratings)
+    data = as_pairs(users, items, ratings, "ratings")
     rank = min(MAX_RANK, *data.shape) if k is None else check_k(k, 0, min(data.shape))
     penalties, best_k = tune(data, rank)
     model = fit_with(data, penalties, rank)
     return model.truncate(best_k) if k is None else model
 
 
-def fit_with(data: Ratings, penalties: Penalties, rank: int) -> RatingsModel:
+def fit_with(data: Pairs, penalties: Penalties, rank: int) -> RatingsModel:
     fitter = Fitter(data, rank)
     # Weak penalties converge slowly from a random start, so they are approached from above.
     penalty = _strongest_penalty(data)
@@ -148,82 +156,71 @@ def fit_with(data: Ratings, penalties: Penalties, rank: int) -> RatingsModel:
     return fitter.fit(penalties, 8)
 
 
-def tune(data: Ratings, rank: int) -> tuple[Penalties, int]:
-    """The penalties and the k that best predict a held-out tenth."""
-    if len(data.values) < 10:
+def tune(data: Pairs, rank: int) -> tuple[Penalties, int]:
+    """The penalties, and the fewest components, that best predict a held-out tenth."""
+    if len(data.values) < _FEWEST_TO_TUNE:
         return Penalties(1.0, 2.0, 2.0), min(rank, 1)
-    # A tenth of a small set is too few to judge by, so it is drawn several times.
-    splits = [data.split(seed) for seed in range(int(np.clip(3000 // len(data.values), 1, 8)))]
-    fitters = [Fitter(train, 0) for train, _ in splits]
-
-    def fit(penalties: Penalties) -> list[RatingsModel]:
-        return [fitter.fit(penalties, 3) for fitter in fitters]
-
-    def error(models: list[RatingsModel], k: int) -> float:
-        pairs = zip(splits, models, strict=True)
-        return float(np.mean([held.error_of(model.truncate(k)) for (_, held), model in pairs]))
-
-    best = Penalties(_strongest_penalty(data), 4.0, 4.0)
-    for name in "item_bias", "user_bias":
-        trials = [best._replace(**{name: weight}) for weight in (1.5, 4.0, 10.0, 25.0)]
-        best = min(trials, key=lambda penalties: error(fit(penalties), 0))
+    validation = _Validation(data)
+    penalties = _tune_biases(validation, Penalties(_strongest_penalty(data), 4.0, 4.0))
     if not rank:
-        return best, 0
+        return penalties, 0
+    validation.restart(rank)
+    # Components shrink far sooner than they grow, so fits are compared only as the penalty rises.
+    penalties, errors = _raise_to_best(validation, _lower_until_overfit(validation, penalties))
+    return penalties, int(np.argmax(errors <= errors.min() * _AS_GOOD))
 
-    for fitter in fitters:
-        fitter.restart(rank)
-    # Down in long strides until the model overfits, then back up in short ones. Only the way
-    # up is compared: there, components shrink, which converges far sooner than growing them.
+
+class _Validation:
+    """Held-out errors of quick fits, each of which starts from the one before."""
+
+    def __init__(self, data: Pairs) -> None:
+        # A tenth of a small set is too few to judge by, so it is drawn several times.
+        draws = int(np.clip(3000 // len(data.values), 1, 8))
+        splits = (data.split(seed, parts=10) for seed in range(draws))
+        self._folds = [(Fitter(kept, 0), held) for kept, held in splits]
+
+    def restart(self, rank: int) -> None:
+        for fitter, _ in self._folds:
+            fitter.restart(rank)
+
+    def errors(self, penalties: Penalties) -> Floats:
+        """For k = 0 … rank."""
+        by_fold = [errors_by_k(fitter.fit(penalties, 3), held) for fitter, held in self._folds]
+        return np.asarray(np.mean(by_fold, axis=0))
+
+
+def _tune_biases(validation: _Validation, best: Penalties) -> Penalties:
+    for name in "item_bias", "user_bias":
+        trials = [best._replace(**{name: weight}) for weight in _BIAS_PENALTIES]
+        best = min(trials, key=lambda penalties: float(validation.errors(penalties)[0]))
+    return best
+
+
+def _lower_until_overfit(validation: _Validation, penalties: Penalties) -> Penalties:
     lowest = np.inf
-    for _ in range(10):
-        best = best._replace(factors=best.factors * _STRIDE)
-        lowest = min(lowest, found := error(fit(best), rank))
-        if found > 1.005 * lowest:
+    for _ in range(_MOST_STRIDES):
+        penalties = penalties._replace(factors=penalties.factors * _STRIDE)
+        error = validation.errors(penalties)[-1]
+        if error > _OVERFITTED * lowest:
             break
-    trial, by_k, lowest = best, np.zeros(1), np.inf
-    for _ in range(8):
-        models = fit(trial)
-        if (found := error(models, rank)) < lowest:
-            best, lowest = trial, found
-            by_k = np.array([error(models, k) for k in range(rank + 1)])
-        elif found > 1.001 * lowest:
-            break
-        trial = trial._replace(factors=trial.factors * 1.25)
-    # The fewest components that come within 0.02% of the best.
-    return best, int(np.argmax(by_k <= by_k.min() * 1.0002))
+        lowest = min(lowest, error)
+    return penalties
 
 
-def _strongest_penalty(data: Ratings) -> float:
+def _raise_to_best(validation: _Validation, trial: Penalties) -> tuple[Penalties, Floats]:
+    """The best penalties from `trial` upwards, with their errors by k."""
+    best, lowest = trial, validation.errors(trial)
+    for _ in range(_MOST_STEPS - 1):
+        trial = trial._replace(factors=trial.factors * _STEP)
+        errors = validation.errors(trial)
+        if errors[-1] > _PAST_THE_BEST * lowest[-1]:
+            break
+        if errors[-1] < lowest[-1]:
+            best, lowest = trial, errors
+    return best, lowest
+
+
+def _strongest_penalty(data: Pairs) -> float:
     """The penalty is subtracted from each σ: start above the σ₁ that noise would have."""
     busiest = (np.bincount(owners)[owners].mean() for owners in (data.users, data.items))
     return 1.2 * float(sum(np.sqrt(count) for count in busiest))
-
-
-def _indices(values: ArrayLike, name: str) -> Indices:
-    array = np.asarray(values)
-    whole = array.dtype.kind == "f" and np.isfinite(array).all() and not (array % 1).any()
-    if array.dtype.kind not in "iu" and not whole:
-        raise InputError(f"{name} must be whole-number indices from 0. Number the ids first.")
-    return array.astype(np.intp)
-
-
-def _checked(users: ArrayLike, items: ArrayLike, ratings: ArrayLike) -> Ratings:
-    who, what = _indices(users, "users"), _indices(items, "items")
-    values = as_floats(ratings, "ratings")
-    if not (who.shape == what.shape == values.shape and values.ndim == 1 and values.size):
-        raise InputError(
-            f"users, items and ratings have shapes {who.shape}, {what.shape} and {values.shape}. "
-            "Give three lists of the same length, with at least one rating."
-        )
-    if not np.isfinite(values).all():
-        place = int(np.argmin(np.isfinite(values)))
-        raise InputError(f"Rating {place + 1} is {values[place]}. Leave unrated pairs out.")
-    # Memory follows the largest index, so raw ids such as ISBNs must be numbered first.
-    limit = max(10 * len(values), 2_000_000)
-    for name, indices in ("users", who), ("items", what):
-        if indices.min() < 0 or indices.max() >= limit:
-            raise InputError(
-                f"{name} run from {indices.min()} to {indices.max()}, but must be indices from "
-                f"0 to {limit - 1}. Number the ids first."
-            )
-    return Ratings(who, what, values, (int(who.max()) + 1, int(what.max()) + 1))

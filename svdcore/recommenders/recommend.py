@@ -9,7 +9,8 @@ from svdcore.arrays import Floats, Indices
 from svdcore.decompose import svd
 from svdcore.neighbours import unit_rows
 from svdcore.recommenders.als import Side
-from svdcore.recommenders.ratings import MAX_RANK, Ratings, RatingsModel, fit_with, tune
+from svdcore.recommenders.pairs import Pairs, one_user
+from svdcore.recommenders.ratings import MAX_RANK, RatingsModel, errors_by_k, fit_with, rmse, tune
 
 MIN_RATINGS_TO_TEST = 20
 _ZERO_FILLED_CELLS = 4_000_000
@@ -43,19 +44,19 @@ class Study(NamedTuple):
     evaluation: Evaluation | None
 
 
-def study(data: Ratings) -> Study:
+def study(data: Pairs) -> Study:
     rank = min(MAX_RANK, *data.shape)
     if len(data.values) < MIN_RATINGS_TO_TEST:
         penalties, k = tune(data, rank)
         return Study(fit_with(data, penalties, rank), k, None)
-    train, test = data.split(seed=100)
+    train, test = data.split(seed=100, parts=10)
     penalties, k = tune(train, rank)
     model = fit_with(train, penalties, rank)
     evaluation = Evaluation(
         len(test.values),
-        test.rmse(model.mean),
-        test.error_of(fit_with(train, penalties, 0)),
-        np.array([test.error_of(model.truncate(cut)) for cut in range(rank + 1)]),
+        rmse(test, model.mean),
+        float(errors_by_k(fit_with(train, penalties, 0), test)[0]),
+        errors_by_k(model, test),
         _zero_filled_errors(train, test, rank),
     )
     return Study(fit_with(data, penalties, rank), k, evaluation)
@@ -69,7 +70,7 @@ def item_factors(model: RatingsModel) -> Floats:
 def fold_in(model: RatingsModel, items: Indices, ratings: Floats) -> tuple[Floats, float]:
     """The factors and bias of someone with these ratings; the items stay as they are."""
     spread, penalties = model._spread, model._penalties
-    person = Side(np.zeros_like(items), items, (ratings - model.mean) / spread, 1)
+    person = Side(one_user(items, (ratings - model.mean) / spread, len(model.item_bias)))
     others = np.column_stack([item_factors(model), model.item_bias / spread])
     solved = person.solve(others, penalties.factors, penalties.user_bias)[0] * spread
     return solved[:-1], float(solved[-1])
@@ -98,7 +99,7 @@ def suggest(
     return suggestions
 
 
-def _zero_filled_errors(train: Ratings, test: Ratings, rank: int) -> Floats | None:
+def _zero_filled_errors(train: Pairs, test: Pairs, rank: int) -> Floats | None:
     """The textbook shortcut: treat unrated as 0 and take the plain SVD."""
     if train.shape[0] * train.shape[1] > _ZERO_FILLED_CELLS:
         return None
@@ -106,4 +107,4 @@ def _zero_filled_errors(train: Ratings, test: Ratings, rank: int) -> Floats | No
     table[train.users, train.items] = train.values
     result = svd(table, rank)
     layers = result.U[test.users] * result.s * result.Vt.T[test.items]
-    return np.array([test.rmse(layers[:, :k].sum(axis=1)) for k in range(rank + 1)])
+    return np.array([rmse(test, layers[:, :k].sum(axis=1)) for k in range(rank + 1)])

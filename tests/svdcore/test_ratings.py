@@ -4,7 +4,7 @@ from numpy.testing import assert_allclose
 
 from svdcore import InputError, fit_ratings
 from svdcore.recommenders.als import Side
-from svdcore.recommenders.ratings import Ratings
+from svdcore.recommenders.pairs import Pairs
 from svdcore.recommenders.recommend import fold_in, item_factors, study, suggest
 
 RNG = np.random.default_rng(0)
@@ -30,7 +30,7 @@ def test_planted_tastes_are_recovered(model):
 
 def test_a_half_step_is_ridge_regression():
     others, few = RNG.standard_normal((80, 26)), USERS < 12
-    solved = Side(USERS[few], ITEMS[few], VALUES[few], 13).solve(others, 3.0, 5.0)
+    solved = Side(Pairs(USERS[few], ITEMS[few], VALUES[few], (13, 80))).solve(others, 3.0, 5.0)
     for user in range(13):
         own = few & (user == USERS)
         X = np.column_stack([others[ITEMS[own], :-1], np.ones(own.sum())])
@@ -55,7 +55,7 @@ def test_a_newcomer_is_folded_in(model):
 
 
 def test_zero_filling_does_worse_than_the_mean():
-    test = study(Ratings(USERS, ITEMS, VALUES, TRUTH.shape)).evaluation
+    test = study(Pairs(USERS, ITEMS, VALUES, TRUTH.shape)).evaluation
     assert test.by_k[3] < 0.3 < test.baseline < test.global_mean < test.zero_filled[1:].min()
 
 
