@@ -1,12 +1,32 @@
 """What is factored: values with their labels, and the record of how they came about."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from itertools import compress
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from svdcore.arrays import Floats, Indices, Mask
+
+
+class Step(NamedTuple):
+    """What was done, and numpy lines that do it to `A`. They hold no text of the user's."""
+
+    sentence: str
+    code: str = ""
+
+
+class Suggestion(NamedTuple):
+    """A doubt that one change of options settles. `action` words the change."""
+
+    doubt: str
+    action: str
+    changes: Mapping[str, Any]
+
+
+def is_sparse(values: Any) -> bool:
+    return not isinstance(values, np.ndarray)
 
 
 @dataclass(frozen=True, eq=False)
@@ -15,6 +35,7 @@ class Table:
 
     `groups` holds each annotation of the rows as text, by name. `notes` says what each step did,
     and `doubts` what may be wrong with it. `origins` is None until a row is dropped.
+    The code of `steps` turns `start` into the values as they were before any was filled.
     """
 
     values: Floats
@@ -25,6 +46,13 @@ class Table:
     notes: list[str]
     doubts: list[str] = field(default_factory=list)
     origins: Indices | None = None
+    steps: tuple[Step, ...] = ()
+    source: Floats | None = None
+    suggestions: tuple[Suggestion, ...] = ()
+
+    @property
+    def start(self) -> Floats:
+        return self.values if self.source is None else self.source
 
     @property
     def positions(self) -> Indices:
@@ -33,6 +61,18 @@ class Table:
 
     def noting(self, *notes: str, doubts: Iterable[str] = ()) -> "Table":
         return replace(self, notes=[*self.notes, *notes], doubts=[*self.doubts, *doubts])
+
+    def after(self, sentence: str, code: str = "") -> "Table":
+        """With one more step on record. A sparse table starts afresh, to hold one copy only."""
+        steps = (*self.steps, Step(sentence, code))
+        if is_sparse(self.values):
+            steps = tuple(Step(step.sentence) for step in steps)
+            return replace(self.noting(sentence), steps=steps, source=None)
+        return replace(self.noting(sentence), steps=steps)
+
+    def suggesting(self, *suggestions: Suggestion) -> "Table":
+        doubting = self.noting(doubts=[suggestion.doubt for suggestion in suggestions])
+        return replace(doubting, suggestions=(*self.suggestions, *suggestions))
 
     def with_rows(self, kept: Mask) -> "Table":
         if kept.all():

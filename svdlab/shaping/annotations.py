@@ -1,0 +1,134 @@
+"""What is known about the rows beside their values: reading it, joining it, telling its kind."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from svdcore import InputError
+from svdcore.arrays import Floats
+from svdcore.messages import listed, msg, plural
+from svdlab.readers.tables.numbers import WORD, parse_cell
+from svdlab.shaping.options import Names
+from svdlab.shaping.table import Table
+from svdlab.wording import quoted
+
+# Columns of text, each with its name first.
+Sheet = tuple[Names, ...]
+MOST_CLASSES = 12
+
+
+def numbers_in(texts: Sequence[str]) -> Floats:
+    """NaN where a text is not a finite number."""
+    parsed = {text: parse_cell(text)[0] for text in set(texts)}
+    numbers = np.array([parsed[text] for text in texts], dtype=np.float64)
+    return np.where(np.isfinite(numbers), numbers, np.nan)
+
+
+def measurements(texts: Sequence[str]) -> Floats | None:
+    """The numbers of a continuous annotation. None for classes, also if they are coded 0, 1, 2."""
+    if any(parse_cell(text)[1] == WORD for text in dict.fromkeys(texts)):
+        return None
+    numbers = numbers_in(texts)
+    levels = np.unique(known := numbers[~np.isnan(numbers)])
+    are_few = len(levels) <= min(MOST_CLASSES, len(known) / 2) and not (levels % 1).any()
+    return None if are_few or len(levels) <= 2 else numbers
+
+
+def is_grouping(texts: Sequence[str]) -> bool:
+    """Whether these are a few classes that each hold several rows, as ids and comments are not."""
+    sizes = Counter(filter(None, texts))
+    return 1 < len(sizes) <= MOST_CLASSES and sizes.total() >= 2 * len(sizes)
+
+
+def key_of(sheet: Sheet, labels: Sequence[str]) -> int:
+    """The column that holds most of the labels."""
+    wanted = set(labels)
+    return int(np.argmax([len(wanted.intersection(column[1:])) for column in sheet]))
+
+
+def annotated(table: Table, sheet: Sheet) -> Table:
+    """Joined by row label, in any order. A row that the sheet lacks gets blanks."""
+    if not sheet:
+        return table
+    key = key_of(sheet, table.row_labels)
+    key_name, *keys = sheet[key]
+    _check_keys(table, sheet, key)
+    line = {label: place for place, label in enumerate(keys, 1) if label}
+    added = {
+        _free_name(column[0], table): [
+            column[line[x]] if x in line else "" for x in table.row_labels
+        ]
+        for index, column in enumerate(sheet)
+        if index != key
+    }
+    table = replace(table, groups=table.groups | added).after(
+        msg(
+            "Joined by {key} from the annotations file: {names}.",
+            key=quoted(key_name),
+            names=listed(map(quoted, added), 4),
+        )
+    )
+    labels = dict.fromkeys(table.row_labels)
+    if unmatched := [label for label in labels if label not in line]:
+        doubt = plural(
+            "{count:,} row label is not in the annotations file: {names}.",
+            "{count:,} row labels are not in the annotations file: {names}.",
+            len(unmatched),
+            names=listed(map(quoted, unmatched)),
+        )
+        table = table.noting(doubts=[doubt])
+    if spare := [label for label in line if label not in labels]:
+        note = plural(
+            "{count:,} label of the annotations file matches no row: {names}.",
+            "{count:,} labels of the annotations file match no row: {names}.",
+            len(spare),
+            names=listed(map(quoted, spare)),
+        )
+        table = table.noting(note)
+    return table
+
+
+def names_columns(table: Table, sheet: Sheet) -> bool:
+    """Whether the sheet describes the table's columns, and none of its rows."""
+    cells = {cell for column in sheet for cell in column[1:] if cell}
+    return cells.isdisjoint(table.row_labels) and not cells.isdisjoint(table.col_labels)
+
+
+def _check_keys(table: Table, sheet: Sheet, key: int) -> None:
+    name, *keys = sheet[key]
+    if names_columns(table, sheet):
+        raise InputError(
+            msg(
+                "The annotations file describes the columns, not the rows. Transpose the table, "
+                "so that they become its rows."
+            )
+        )
+    if set(filter(None, keys)).isdisjoint(table.row_labels):
+        raise InputError(
+            msg(
+                "No column of the annotations file holds row labels such as {labels}. Add one "
+                "that does, spelled as in the table.",
+                labels=listed(map(quoted, table.row_labels[:2])),
+            )
+        )
+    if repeated := [label for label, count in Counter(filter(None, keys)).items() if count > 1]:
+        raise InputError(
+            msg(
+                "Column {key} of the annotations file has duplicate keys: {labels}. Keep one line "
+                "for each.",
+                key=quoted(name),
+                labels=listed(map(quoted, repeated), 4),
+            )
+        )
+    if len(sheet) == 1:
+        raise InputError(
+            msg("The annotations file holds nothing but labels. Add columns that describe them.")
+        )
+
+
+def _free_name(name: str, table: Table) -> str:
+    while name in table.groups:
+        name += " (2)"
+    return name

@@ -1,0 +1,108 @@
+"""Labels that lie along an axis: wavelengths, years, dates."""
+
+import re
+import unicodedata
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+import pandas as pd
+
+from svdcore.arrays import Floats
+from svdlab.matrix import is_numbered
+
+_NUMBER = re.compile(r"(\D*?)(-?\d+(?:[.,]\d+)?)(\D*(?:-1)?)")
+_DATE_FORMATS = (
+    "ISO8601",
+    "%Y/%m/%d",
+    "%Y/%m/%d %H:%M",
+    "%Y/%m",
+    "%Y年%m月%d日",
+    "%Y年%m月",
+    "%m/%d/%Y",
+    "%d/%m/%Y",
+    "%d.%m.%Y",
+    "%b %Y",
+    "%b-%y",
+    "%b",
+    "%B",
+    "%H:%M",
+)
+_QUARTER = re.compile(r"(\d{4})[- ]?Q([1-4])")
+_SMOOTH = 0.9
+
+
+class Axis(NamedTuple):
+    """Where each label lies. Dates are seconds since 1970, and `by_label` says to name the ticks."""
+
+    places: Floats
+    by_label: bool
+
+
+def places_of(labels: Sequence[str]) -> Floats | None:
+    """Where labels lie if they are numbers or dates, in whatever order they come."""
+    found = _numbers(labels)
+    if found is not None and _is_measured(labels[0], found):
+        return found
+    return _dates(labels)
+
+
+def ordered_axis(labels: Sequence[str], curve: Floats) -> Axis | None:
+    """The axis of labels that rise or fall throughout.
+
+    Positions, and names such as V1, V2 …, may only count things. They make an axis if `curve`,
+    which has a value for each label, runs smoothly along them.
+    """
+    if len(labels) < 5:
+        return None
+    if (places := _numbers(labels)) is not None:
+        is_axis = _is_measured(labels[0], places) and not is_numbered(labels)
+        axis = Axis(places, False) if is_axis or _is_smooth(curve) else None
+    else:
+        axis = None if (places := _dates(labels)) is None else Axis(places, True)
+    if axis is None:
+        return None
+    rises = np.diff(axis.places)
+    return axis if (rises > 0).all() or (rises < 0).all() else None
+
+
+def _parts(label: str) -> re.Match[str] | None:
+    return _NUMBER.fullmatch(unicodedata.normalize("NFKC", label))
+
+
+def _numbers(labels: Sequence[str]) -> Floats | None:
+    """The numbers in labels that differ in nothing else, such as 400 nm and 402 nm."""
+    first, numbers = _parts(labels[0]), []
+    for label in labels:
+        found = _parts(label)
+        if not (first and found and found.group(1, 3) == first.group(1, 3)):
+            return None
+        numbers.append(float(found[2].replace(",", ".")))
+    return places if np.isfinite(places := np.array(numbers)).all() else None
+
+
+def _is_measured(label: str, numbers: Floats) -> bool:
+    """A prefix makes names, such as Q1 or SRR1039508, unless the numbers are years."""
+    found = _parts(label)
+    return bool(found and not found[1]) or bool(((numbers >= 1700) & (numbers <= 2200)).all())
+
+
+def _dates(labels: Sequence[str]) -> Floats | None:
+    if all(map(_QUARTER.fullmatch, labels)):
+        labels = [f"{label[:4]}-{3 * int(label[-1]):02}" for label in labels]
+    for form in _DATE_FORMATS:
+        for trial in labels[:1], labels:  # the first label rules most formats out at no cost
+            dates = pd.to_datetime(list(trial), format=form, errors="coerce", utc=True)
+            if dates.hasnans:
+                break
+        else:
+            return np.asarray(dates.tz_localize(None), "datetime64[s]").astype(np.float64)
+    return None
+
+
+def _is_smooth(curve: Floats) -> bool:
+    """Whether neighbours correlate as they do in a spectrum, and never do by chance."""
+    if len(curve) < 20 or not np.ptp(curve):
+        return False
+    scaled = (curve - curve.mean()) / np.ptp(curve)
+    return bool(1 - np.square(np.diff(scaled)).sum() / (2 * np.square(scaled).sum()) > _SMOOTH)

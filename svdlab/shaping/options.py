@@ -1,0 +1,81 @@
+"""Every choice between the matrix as read and the table that is factored."""
+
+import json
+import math
+from dataclasses import dataclass
+from typing import Any
+
+from svdlab.options import SWITCH, TEXTS, WHOLE, Flag, Options, choice, nested, option
+from svdlab.shaping.missing import MISSING_CHOICES
+
+# Row and column of the matrix as read, from 0, and the new value. None makes the cell missing.
+Edit = tuple[int, int, float | None]
+Names = tuple[str, ...]
+
+
+def _edits(items: Any) -> tuple[Edit, ...]:
+    edits = tuple((row, column, None if x is None else float(x)) for row, column, x in items)
+    for row, column, value in edits:
+        if not (type(row) is type(column) is int and min(row, column) >= 0):
+            raise ValueError(items)
+        if not math.isfinite(value or 0):
+            raise ValueError(items)
+    return edits
+
+
+def _records(items: Any) -> tuple[Names, ...]:
+    columns = tuple(TEXTS.parse(json.dumps(column)) for column in items)
+    if len(set(map(len, columns))) > 1 or not all(columns):
+        raise ValueError(items)
+    return columns
+
+
+def _columns(flag: str, meaning: str) -> Any:
+    return option((), TEXTS, Flag(flag, meaning, ("COLUMN", "...")))
+
+
+@dataclass(frozen=True)
+class LayoutOptions(Options):
+    """What the rows and columns are. A column keeps the reader's role unless it is named here."""
+
+    edits: tuple[Edit, ...] = option((), nested(_edits), private=True)
+    as_data: Names = _columns("--as-data", "analyse these columns too")
+    as_label: Names = _columns("--as-label", "name the rows by these columns")
+    as_annotation: Names = _columns("--as-annotation", "describe the rows by these columns")
+    leave_out: Names = _columns("--leave-out", "ignore these columns")
+    pivot: Names = option(
+        (), TEXTS, Flag("--pivot", "make a long table wide", ("ROW", "COLUMN", "VALUE"))
+    )
+    repeats: str = option(
+        "mean",
+        choice("mean", "sum", "count"),
+        Flag("--repeats", "how a pivot combines lines of one cell (default: mean)"),
+    )
+    transpose: bool = option(False, SWITCH, Flag("--transpose", "swap rows and columns", sets=True))
+
+
+@dataclass(frozen=True)
+class RefiningOptions(LayoutOptions):
+    """`joined` stands in for an annotations file in a link: its columns, each under its name."""
+
+    joined: tuple[Names, ...] = option((), nested(_records), private=True)
+    drop_rows: Names = option(
+        (), TEXTS, Flag("--drop-rows", "leave these rows out", ("LABEL", "...")), private=True
+    )
+    transform: str = option(
+        "none",
+        choice("none", "log", "log-cpm", "snv"),
+        Flag("--transform", "log2(x + 1), log2(counts per million + 1) or SNV, row by row"),
+    )
+    most_variable: int | None = option(
+        None, WHOLE, Flag("--most-variable", "keep the N columns of largest variance", ("N",))
+    )
+
+
+@dataclass(frozen=True)
+class ShapingOptions(RefiningOptions):
+    missing: str = option(
+        "low-rank",
+        choice(*MISSING_CHOICES),
+        Flag("--missing", "what to do with missing cells (default: low-rank)"),
+    )
