@@ -33,7 +33,7 @@ _SMOOTH = 0.9
 
 
 class Axis(NamedTuple):
-    """Where each label lies. Dates are seconds since 1970, and `by_label` says to name the ticks."""
+    """Where each label lies. Dates are in seconds, so their ticks go `by_label`."""
 
     places: Floats
     by_label: bool

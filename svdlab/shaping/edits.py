@@ -6,9 +6,9 @@ import numpy as np
 
 from svdcore import InputError
 from svdcore.messages import msg
+from svdcore.values import is_sparse
 from svdlab.matrix import Matrix
 from svdlab.shaping.options import Edit
-from svdlab.shaping.table import is_sparse
 
 
 def edited(matrix: Matrix, edits: tuple[Edit, ...]) -> Matrix:

@@ -11,6 +11,7 @@ from svdlab.shaping.missing import MISSING_CHOICES
 # Row and column of the matrix as read, from 0, and the new value. None makes the cell missing.
 Edit = tuple[int, int, float | None]
 Names = tuple[str, ...]
+_COLUMNS = ("COLUMN", "...")
 
 
 def _edits(items: Any) -> tuple[Edit, ...]:
@@ -30,19 +31,19 @@ def _records(items: Any) -> tuple[Names, ...]:
     return columns
 
 
-def _columns(flag: str, meaning: str) -> Any:
-    return option((), TEXTS, Flag(flag, meaning, ("COLUMN", "...")))
-
-
 @dataclass(frozen=True)
 class LayoutOptions(Options):
     """What the rows and columns are. A column keeps the reader's role unless it is named here."""
 
     edits: tuple[Edit, ...] = option((), nested(_edits), private=True)
-    as_data: Names = _columns("--as-data", "analyse these columns too")
-    as_label: Names = _columns("--as-label", "name the rows by these columns")
-    as_annotation: Names = _columns("--as-annotation", "describe the rows by these columns")
-    leave_out: Names = _columns("--leave-out", "ignore these columns")
+    as_data: Names = option((), TEXTS, Flag("--as-data", "analyse these columns too", _COLUMNS))
+    as_label: Names = option(
+        (), TEXTS, Flag("--as-label", "name the rows by these columns", _COLUMNS)
+    )
+    as_annotation: Names = option(
+        (), TEXTS, Flag("--as-annotation", "describe the rows by these columns", _COLUMNS)
+    )
+    leave_out: Names = option((), TEXTS, Flag("--leave-out", "ignore these columns", _COLUMNS))
     pivot: Names = option(
         (), TEXTS, Flag("--pivot", "make a long table wide", ("ROW", "COLUMN", "VALUE"))
     )

@@ -2,10 +2,12 @@
 
 from collections.abc import Mapping
 from dataclasses import replace
+from typing import Any, cast
 
 import numpy as np
 
 from svdcore.messages import msg, plural
+from svdcore.values import stored, transposed
 from svdlab.files import File
 from svdlab.matrix import Matrix
 from svdlab.shaping.annotations import Sheet, annotated
@@ -16,8 +18,8 @@ from svdlab.shaping.pivot import pivoted
 from svdlab.shaping.roles import ROLES, Columns, as_read, with_roles
 from svdlab.shaping.rows import without_rows
 from svdlab.shaping.suggestions import suggest_annotations, suggest_log_cpm, suggest_pivot
-from svdlab.shaping.table import Table, is_sparse
-from svdlab.shaping.transforms import most_variable, stored, transformed
+from svdlab.shaping.table import Table
+from svdlab.shaping.transforms import most_variable, transformed
 from svdlab.stages import Stage, at_once
 
 ANNOTATIONS = "annotations"  # the attachment's name
@@ -81,15 +83,14 @@ def _lay_out(matrix: Matrix, options: LayoutOptions) -> Table:
         table = table.after(
             plural("{count:,} cell was edited.", "{count:,} cells were edited.", count)
         )
-    return transposed(table) if options.transpose else table
+    return _transposed(table) if options.transpose else table
 
 
-def transposed(table: Table) -> Table:
+def _transposed(table: Table) -> Table:
     """The annotations described what are now the columns, so they go."""
-    values = table.values.T
     swapped = replace(
         table,
-        values=values.tocsr() if is_sparse(values) else values,  # type: ignore[attr-defined]
+        values=cast(Any, transposed(table.values)),
         row_labels=table.col_labels,
         col_labels=table.row_labels,
         groups={},

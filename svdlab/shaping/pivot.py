@@ -8,12 +8,13 @@ import pandas as pd
 from svdcore import InputError
 from svdcore.arrays import Floats, Indices, Mask
 from svdcore.messages import listed, msg, plural, sentences
+from svdcore.values import is_sparse
 from svdlab import limits
 from svdlab.matrix import Column
 from svdlab.shaping.axes import places_of
 from svdlab.shaping.options import LayoutOptions
 from svdlab.shaping.roles import Columns, having
-from svdlab.shaping.table import Suggestion, Table, is_sparse
+from svdlab.shaping.table import Suggestion, Table
 from svdlab.wording import percent, quoted
 
 # Past this many cells, a table with under a tenth of them present is kept sparse.
@@ -46,10 +47,10 @@ def pivoted(columns: Columns, options: LayoutOptions) -> Table:
             msg("A pivot takes three different columns: its rows, its columns and its values.")
         )
     row, column, value = (columns[name] for name in names)
-    keyed = _is_filled(row) & _is_filled(column)
+    keyed = is_filled(row) & is_filled(column)
     amounts = value.numbers[keyed]
     if options.repeats == "count":
-        amounts = np.where(_is_filled(value)[keyed], 1.0, np.nan)
+        amounts = np.where(is_filled(value)[keyed], 1.0, np.nan)
     if not (known := ~np.isnan(amounts)).any():
         raise InputError(
             msg(
@@ -75,7 +76,7 @@ def pivoted(columns: Columns, options: LayoutOptions) -> Table:
     return _with_losses(table, options.repeats, present, keyed, value)
 
 
-def _is_filled(column: Column) -> Mask:
+def is_filled(column: Column) -> Mask:
     if column.written is None:
         return ~np.isnan(column.numbers)
     return np.fromiter(map(bool, column.written), np.bool_, len(column.written))
@@ -122,7 +123,7 @@ def _constant_within(
     groups = {}
     for name in names:
         column = columns[name]
-        lines = np.flatnonzero(kept & _is_filled(column))
+        lines = np.flatnonzero(kept & is_filled(column))
         owners = rows.codes[np.cumsum(kept)[lines] - 1]
         cells = column.numbers if column.written is None else np.array(column.written, object)
         sample = np.full(len(rows.labels), -1)
@@ -176,7 +177,7 @@ def _with_losses(table: Table, repeats: str, present: int, keyed: Mask, value: C
     absent = 1 - present / (len(table.row_labels) * len(table.col_labels))
     if repeats == "count":
         return table
-    if (words := np.flatnonzero(keyed & _is_filled(value) & np.isnan(value.numbers))).size:
+    if (words := np.flatnonzero(keyed & is_filled(value) & np.isnan(value.numbers))).size:
         cell = quoted(value.texts[words[0]])
         table = table.noting(
             doubts=[msg("Values such as {cell} are not numbers, and were left out.", cell=cell)]

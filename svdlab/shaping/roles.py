@@ -2,19 +2,20 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
-from typing import Any, Literal
+from typing import Literal
 
 import numpy as np
 
 from svdcore import InputError
 from svdcore.arrays import Floats
 from svdcore.messages import listed, msg
+from svdcore.values import is_sparse, window
 from svdlab import limits
 from svdlab.matrix import Column, Matrix, distinct, numbered
 from svdlab.readers.options import find_named
 from svdlab.shaping.annotations import numbers_in
 from svdlab.shaping.options import LayoutOptions
-from svdlab.shaping.table import Table, is_sparse
+from svdlab.shaping.table import Table
 from svdlab.wording import quoted
 
 # Each role is spelled as the option that gives it.
@@ -48,8 +49,8 @@ class Columns:
 
     def __getitem__(self, name: str) -> Column:
         if name in self._inside:
-            values: Any = self.matrix.values[:, [self._inside[name]]]
-            return Column((values.toarray() if is_sparse(values) else values)[:, 0])
+            place = self._inside[name]
+            return Column(window(self.matrix.values, columns=slice(place, place + 1))[:, 0])
         if name in self._beside:
             return self._beside[name]
         return Column(numbers_in(self.matrix.groups[name]), self.matrix.groups[name])

@@ -9,12 +9,13 @@ import pandas as pd
 
 from svdcore.arrays import Floats, Indices
 from svdcore.messages import listed, msg, plural
+from svdcore.values import is_sparse, stored
 from svdlab.matrix import Matrix, distinct
 from svdlab.shaping.annotations import MOST_CLASSES
 from svdlab.shaping.options import LayoutOptions
 from svdlab.shaping.roles import Columns, having
-from svdlab.shaping.table import Suggestion, Table, is_sparse
-from svdlab.shaping.transforms import stored, totals
+from svdlab.shaping.table import Suggestion, Table
+from svdlab.shaping.transforms import totals
 from svdlab.wording import quoted
 
 # Looks are judged on this much, so that a large table opens no slower for them.

@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from svdcore.arrays import Floats, Indices, Mask
+from svdcore.values import is_sparse
 
 
 class Step(NamedTuple):
@@ -23,10 +24,6 @@ class Suggestion(NamedTuple):
     doubt: str
     action: str
     changes: Mapping[str, Any]
-
-
-def is_sparse(values: Any) -> bool:
-    return not isinstance(values, np.ndarray)
 
 
 @dataclass(frozen=True, eq=False)

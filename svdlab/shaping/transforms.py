@@ -14,8 +14,9 @@ import numpy as np
 from svdcore import InputError
 from svdcore.arrays import EPS, Floats, Mask, unit_of
 from svdcore.messages import listed, msg, plural
+from svdcore.values import column_moments, is_sparse, stored
 from svdlab.matrix import distinct
-from svdlab.shaping.table import Table, is_sparse
+from svdlab.shaping.table import Table
 from svdlab.wording import number, quoted
 
 
@@ -27,11 +28,6 @@ class Transform(NamedTuple):
     sentence: str
     code: str
     apply: Callable[[Table], Floats]
-
-
-def stored(values: Any) -> Floats:
-    """The cells that take memory."""
-    return np.asarray(values.data if is_sparse(values) else values)
 
 
 def totals(values: Any, axis: int) -> Floats:
@@ -175,7 +171,5 @@ def _variances(values: Any) -> Floats:
     if not is_sparse(values):
         with warnings.catch_warnings(action="ignore", category=RuntimeWarning):  # empty columns
             return np.asarray(np.nanvar(values, axis=0))
-    (m, n), columns = values.shape, values.indices
-    means = totals(values, axis=0) / m
-    squares = np.bincount(columns, np.square(values.data - means[columns]), n)
-    return np.asarray((squares + (m - np.bincount(columns, minlength=n)) * means**2) / m)
+    m, n = values.shape
+    return np.asarray(column_moments(values, np.ones(n), totals(values, axis=0) / m)[1] / m)
