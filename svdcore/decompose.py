@@ -2,6 +2,7 @@
 
 import math
 import warnings
+from collections.abc import Iterator
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -9,9 +10,10 @@ from numpy.typing import ArrayLike
 from svdcore import arrays, operators
 from svdcore.arrays import Floats, Operator
 from svdcore.errors import InputError
+from svdcore.messages import msg
 from svdcore.result import SVD
 from svdcore.signs import apply_sign_rule
-from svdcore.solvers import Triplets, cholesky_qr, gram, krylov, lapack, mixed
+from svdcore.solvers import Triplets, cholesky_qr, gram, krylov, lanczos, lapack, mixed
 
 # Crossovers measured with benchmarks/solvers.py.
 _TALL_ASPECT = 6
@@ -29,15 +31,18 @@ def svd(A: ArrayLike | Operator, k: int | None = None, *, full: bool = False) ->
     source: Floats | operators.Scaled
     if operators.is_operator(A):
         arrays.check_shape(A.shape)  # type: ignore[union-attr]
-        source = operators.normalise(A)  # type: ignore[arg-type]
+        source = operators.normalise(A)
         unit, norm = source.unit, math.nan
     else:
+        _warn_if_lazy(A)
         source, unit, norm = _normalise(arrays.as_floats(A))  # type: ignore[arg-type]
     m, n = source.shape
     if k is not None:
         k = arrays.check_k(k, 1, min(m, n))
         if full:
-            raise InputError(f"full=True returns every component, but k is {k}. Give only one.")
+            raise InputError(
+                msg("full=True returns every component, but k is {k}. Give only one.", k=k)
+            )
 
     tall = source.T if m < n else source
     # One more than asked for, because σₖ₊₁ is the spectral error of Aₖ.
@@ -45,7 +50,9 @@ def svd(A: ArrayLike | Operator, k: int | None = None, *, full: bool = False) ->
     found = found or _all(tall, full)
     remainder = _remainder(tall, found, norm)
     if not math.isfinite(math.hypot(arrays.frobenius(found.s), np.nan_to_num(remainder)) * unit):
-        raise InputError("The matrix's norm exceeds 1.8e308, the largest float. Scale it down.")
+        raise InputError(
+            msg("The matrix's norm exceeds 1.8e308, the largest float. Scale it down.")
+        )
     if not found.converged:
         warnings.warn("The top-k solver did not converge: σ are lower bounds.", stacklevel=2)
 
@@ -55,6 +62,16 @@ def svd(A: ArrayLike | Operator, k: int | None = None, *, full: bool = False) ->
     apply_sign_rule(U, Vt, found.tie)
     s, next_s = np.split(np.abs(found.s) * unit, [k or len(found.s)])
     return SVD(U, s, Vt, found.method, next_s, remainder * unit, found.converged)
+
+
+def _warn_if_lazy(A: object) -> None:
+    # Dask's protocol, which xarray shares: the graph is None once the data are in memory.
+    if getattr(A, "__dask_graph__", lambda: None)() is not None:
+        warnings.warn(
+            "svd() is loading this lazy Dask array whole into memory. Call .compute() first if "
+            "it fits; if not, save it in parts and run `svdlab decompose --scheduler local`.",
+            stacklevel=3,
+        )
 
 
 def _normalise(A: Floats) -> tuple[Floats, float, float]:
@@ -81,18 +98,23 @@ def _all(A: Floats | operators.Scaled, full: bool) -> Triplets:
 def _top(A: Floats | operators.Scaled, k: int, norm: float) -> Triplets | None:
     """None where computing every component is the better way."""
     if not isinstance(A, np.ndarray):
-        return krylov.solve(A, k, _MAX_OPERATOR_PRODUCTS)
-    m, n = A.shape
-    if m * n <= _SMALL_CELLS or 2 * k > n:
+        budget = _MAX_OPERATOR_PRODUCTS
+        return lanczos.solve(A, k, budget) or krylov.solve(A, k, budget)
+    if A.size <= _SMALL_CELLS or 2 * k > A.shape[1]:
         return None
-    # The Gram route's cost, counted in products of A and Aᵀ with a vector.
-    gram_cost = int(n / 10 + 0.5 * n * n / m)
-    found = mixed.solve(A, k, norm) if gram_cost > 3 * k else None
-    if not found and gram_cost > 10 * k + 200:
-        found = krylov.solve(A, k, gram_cost)
-    if not (found and found.converged):
-        found = gram.solve(A, k) or krylov.solve(A, k, n)
-    return found if found and found.converged else None
+    return next((found for found in _attempts(A, k, norm) if found and found.converged), None)
+
+
+def _attempts(A: Floats, k: int, norm: float) -> Iterator[Triplets | None]:
+    """The solvers for a dense A, cheapest first. Each declines what it cannot get right."""
+    n = A.shape[1]
+    gram_cost = gram.cost_in_products(A.shape)
+    if gram_cost > mixed.least_products(k):
+        yield mixed.solve(A, k, norm)
+    if gram_cost > lanczos.usual_products(k):
+        yield lanczos.solve(A, k, gram_cost)
+    yield gram.solve(A, k)
+    yield krylov.solve(A, k, n)
 
 
 def _remainder(A: Floats | operators.Scaled, found: Triplets, norm: float) -> float:

@@ -8,6 +8,8 @@ import numpy as np
 
 from svdcore.arrays import Floats, Operator, as_floats, frobenius, slabs, unit_of
 from svdcore.errors import InputError
+from svdcore.messages import msg
+from svdcore.threads import threaded
 
 # Measuring the norm by products costs as much as reading a dense matrix of this size.
 _MAX_MEASURED_CELLS = 50_000_000
@@ -15,34 +17,50 @@ _MAX_MEASURED_CELLS = 50_000_000
 
 @dataclass(frozen=True)
 class Scaled:
-    """A / unit, so that no square taken by a solver overflows."""
+    """A / unit, so that no square taken by a solver overflows. `products` multiplies as A does."""
 
-    inner: Operator
+    source: Operator
+    products: Operator
     unit: float
 
     @property
     def shape(self) -> tuple[int, ...]:
-        return self.inner.shape
+        return self.source.shape
 
     @property
     def T(self) -> "Scaled":
-        return Scaled(self.inner.T, self.unit)
+        return Scaled(self.source.T, self.products.T, self.unit)
 
     def __matmul__(self, other: Floats) -> Floats:
-        return np.asarray(self.inner @ other, dtype=np.float64) / self.unit
+        return np.asarray(self.products @ other, dtype=np.float64) / self.unit
 
 
 def is_operator(A: Any) -> bool:
     return not hasattr(A, "__array__") and all(hasattr(A, x) for x in ("shape", "T", "__matmul__"))
 
 
-def normalise(A: Operator) -> Scaled:
+def normalise(A: Any) -> Scaled:
     """Check A through one random product, which also shows its scale."""
+    if hasattr(A, "tocsr"):
+        A = _compressed(A)
     with np.errstate(all="ignore"):
         probe = as_floats(A @ np.random.default_rng(0).standard_normal((A.shape[1], 1)))
     if not np.isfinite(probe).all():
-        raise InputError("The matrix holds inf or NaN. Every entry must be finite: fill those.")
-    return Scaled(A, unit_of(probe))
+        raise InputError(
+            msg("The matrix holds inf or NaN. Every entry must be finite: fill those.")
+        )
+    return Scaled(A, threaded(A), unit_of(probe))
+
+
+def _compressed(A: Any) -> Any:
+    """A scipy matrix as floats, each stored once. scipy would convert it at every product."""
+    stored = A if A.format == "csc" else A.tocsr()
+    if stored.dtype.kind in "biuf":
+        stored = stored.astype(np.float64, copy=False)
+    if not stored.has_canonical_format:
+        stored = stored.copy()
+        stored.sum_duplicates()
+    return stored
 
 
 def to_dense(A: Scaled) -> Floats:
@@ -53,10 +71,11 @@ def to_dense(A: Scaled) -> Floats:
 def norm(A: Scaled) -> float:
     """The Frobenius norm of a tall operator, or NaN where it would cost too much."""
     m, n = A.shape
-    if hasattr(A.inner, "tocsr"):
-        stored = A.inner.tocsr(copy=True)
-        stored.sum_duplicates()
-        return frobenius(as_floats(stored.data)) / A.unit
+    source: Any = A.source
+    if hasattr(source, "frobenius"):
+        return float(source.frobenius()) / A.unit
+    if hasattr(source, "tocsr"):
+        return frobenius(source.data[: source.nnz]) / A.unit
     if m * n > _MAX_MEASURED_CELLS:
         return math.nan
     parts = slabs(n, max(m, 4096))

@@ -5,6 +5,9 @@ from typing import NamedTuple
 from svdcore.arrays import Floats
 from svdcore.signs import DIRECT_TIE
 
+# What every iterative solver promises: ‖Aᵀuᵢ − σᵢvᵢ‖ ≤ RESIDUAL·σᵢ, or is rounding beside σ₁.
+RESIDUAL = 1e-5
+
 
 class Triplets(NamedTuple):
     U: Floats

@@ -2,15 +2,41 @@
 
 import numpy as np
 
-from svdcore.arrays import Floats
+from svdcore.arrays import Floats, Operator
+
+# A residual r places σ within r of a true singular value, whatever the gaps are.
+RELATIVE_RESIDUAL = 1e-8
+# Tiny σ are judged against σ₁, a little above what rounding allows.
+RESIDUAL_FLOOR = 2e-14
+# σ this close act as copies of one value, and a block finds only as many as it is wide.
+_CLUSTER = 1e-4
 
 
-def project(A: Floats, V: Floats) -> tuple[Floats, Floats, Floats]:
+def apply(A: Operator, rows: Floats) -> Floats:
+    """(A·rowsᵀ)ᵀ. BLAS is fastest with the thin factor on the left."""
+    if isinstance(A, np.ndarray):
+        return np.asarray(rows @ A.T)
+    return np.asarray((A @ np.ascontiguousarray(rows.T)).T)
+
+
+def may_hide_copies(s: Floats, block: int) -> bool:
+    """Whether a search with blocks of this width may have missed one of the top len(s) σ."""
+    if block >= len(s):
+        return False
+    first, last = s[: len(s) - block + 1], s[block - 1 :]
+    noise = RESIDUAL_FLOOR * s[0]
+    tied = first - last <= _CLUSTER * first + noise
+    # More copies of the smallest value would not change the answer.
+    matters = first - s[-1] > RELATIVE_RESIDUAL * first / 10 + noise
+    return bool((tied & matters).any())
+
+
+def project(A: Operator, V: Floats) -> tuple[Floats, Floats, Floats]:
     """The SVD of A within the span of V, whose rows are close to right singular vectors.
 
     A·Vᵀ then has nearly orthogonal columns, so one Cholesky QR is exact to rounding.
     """
-    image = V @ A.T
+    image = apply(A, V)
     R = np.linalg.cholesky(image @ image.T).T
     W, s, Zt = np.linalg.svd(R)
     return (np.linalg.solve(R, W).T @ image).T, s, Zt @ V

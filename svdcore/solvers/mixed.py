@@ -9,18 +9,19 @@ import numpy as np
 from numpy.typing import NDArray
 
 from svdcore.arrays import Floats
-from svdcore.solvers import Triplets
-from svdcore.solvers.bases import orthonormalise, project
+from svdcore.solvers import RESIDUAL, Triplets, lanczos
+from svdcore.solvers.bases import project
 
-# float32 cannot resolve components much smaller than this beside σ₁.
-_SMALLEST_RATIO = 2e-3
-_SEARCH_RESIDUAL = 2e-6
-_ACCEPTED_RESIDUAL = 1e-5
+_SINGLE = lanczos.Precision(residual=2e-6, smallest_ratio=4e-6)
 _ACCEPTED_SIGMA_ERROR = 1e-9
 # Closer σ may have further copies that a narrow block cannot see.
 _SMALLEST_GAP = 1e-3
 # Up to 32 MB a float32 matrix stays in cache, where two vector products beat one block.
 _CACHED_CELLS = 8_000_000
+
+
+def least_products(k: int) -> int:
+    return 3 * k
 
 
 def solve(A: Floats, k: int, norm: float) -> Triplets | None:
@@ -35,9 +36,7 @@ def solve(A: Floats, k: int, norm: float) -> Triplets | None:
     # The row after the k-th only locates the rest of the spectrum.
     gaps = s[:k] - (s[k] + residuals[k])
     relative = residuals[:k] / s[:k]
-    accurate = (relative <= _ACCEPTED_RESIDUAL) & (
-        relative * residuals[:k] <= _ACCEPTED_SIGMA_ERROR * gaps
-    )
+    accurate = (relative <= RESIDUAL) & (relative * residuals[:k] <= _ACCEPTED_SIGMA_ERROR * gaps)
     if not accurate.all() or (s[1:] > s[:-1] * (1 - _SMALLEST_GAP)).any():
         return None
     return Triplets(U[:, :k], s[:k], Vt[:k], "block Krylov, mixed precision", tie=3e-5)
@@ -50,31 +49,13 @@ def _rescaled(A: Floats, norm: float) -> NDArray[np.float32]:
 
 
 def _search(A: NDArray[np.float32], k: int, block: int) -> Floats | None:
-    """Block Lanczos on AᵀA: k + 1 rows that nearly span the top right singular vectors."""
-    size = 3 * k + 10 * block + 10
-    if size + block > A.shape[1]:
-        return None
-    rng = np.random.default_rng(0)
-    Q, T = np.empty((size + block, A.shape[1])), np.zeros((size, size))
-    Q[:block] = orthonormalise(rng.standard_normal((block, A.shape[1])), Q[:0], rng)
-    next_check = 2 * k + 4 * block
-    for end in range(block, size + 1, block):
-        new = slice(end - block, end)
-        rows = Q[new].astype(np.float32)
+    """k + 1 rows that nearly span the top right singular vectors."""
+
+    def squared(basis: Floats) -> Floats:
+        rows = basis.astype(np.float32)
         product = np.array([(A @ row) @ A for row in rows]) if block == 2 else rows @ A.T @ A
-        image = product.astype(np.float64)
-        T[new, :end] = image @ Q[:end].T
-        image -= T[new, :end] @ Q[:end]
-        Q[end : end + block] = orthonormalise(image, Q[:end], rng)
-        if end < next_check:
-            continue
-        ascending, vectors = np.linalg.eigh(T[:end, :end])
-        squares, W = ascending[: -k - 2 : -1], vectors[:, : -k - 2 : -1]
-        if squares[k] <= _SMALLEST_RATIO**2 * squares[0]:
-            return None
-        residuals = np.linalg.norm(Q[end : end + block] @ image.T @ W[new, :k], axis=0)
-        pending = np.count_nonzero(residuals > _SEARCH_RESIDUAL * squares[:k])
-        if not pending:
-            return np.asarray(W.T @ Q[:end])
-        next_check = end + int(pending)
-    return None
+        return product.astype(np.float64)
+
+    # Enough for σ that decay. A flat spectrum would fail the check anyway.
+    max_products = least_products(k) + 10 * block + 10
+    return lanczos.search(squared, A.shape[1], k, block, _SINGLE, max_products)
