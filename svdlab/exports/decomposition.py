@@ -1,66 +1,81 @@
 """The files of one decomposition, each built only when asked for."""
 
+import math
+
 import numpy as np
 
 from svdcore.arrays import Floats
+from svdcore.messages import msg
+from svdcore.values import window
+from svdlab import limits
 from svdlab.analysis import Analysis
+from svdlab.exports.script import script_files
 from svdlab.exports.tables import Builders, components, matrix_csv
+from svdlab.forms import full_form, has_full_form
 
-_SCRIPT = '''\
-"""Reproduces an SVD Lab analysis with numpy. Keep {source} beside this script."""
-
-import csv
-from pathlib import Path
-
-import numpy as np
-
-with Path(__file__).with_name("{source}").open(encoding="utf-8-sig", newline="") as file:
-    header, *rows = csv.reader(file)
-A = np.array([row[1:] for row in rows], dtype=float)
-k = {k}
-
-{preparation}
-U, s, Vt = np.linalg.svd((A - means) / scales, full_matrices=False)
-
-# The largest entry of each row of Vt is positive; among near ties, the first.
-first = np.argmax(abs(Vt) >= abs(Vt).max(axis=1, keepdims=True) * (1 - 1e-9), axis=1)
-signs = np.sign(Vt[np.arange(len(Vt)), first])
-U, Vt = U * signs, Vt * signs[:, None]
-
+_REBUILDING = """\
 Ak = (U[:, :k] * s[:k]) @ Vt[:k] * scales + means
+residual = A - Ak
+{leave_out}error = np.linalg.norm(residual)
+save("Ak", Ak)"""
+_LEAVE_OUT = "residual[missing] = 0  # the error counts observed cells only\n"
+_WITHOUT_REBUILDING = """\
+# Ak would be dense. Its layers are orthogonal, so the error follows from their sizes.
+error = np.sqrt(max(squares.sum() - ((s[:k, None] * Vt[:k] * scales) ** 2).sum(), 0))"""
+_SAVING = """
+for name, factor in ("U", U), ("S", s), ("Vt", Vt):
+    save(name, factor)
 print("singular values:", s)
-print("error at k over all cells:", np.linalg.norm(A - Ak))
-'''
-_PREPARATION = {
-    "none": "means, scales = 0.0, 1.0",
-    "center": "means, scales = A.mean(axis=0), 1.0",
-    "standardize": (
-        "constant = np.ptp(A, axis=0) <= 2 * np.finfo(float).eps * abs(A).max(axis=0)\n"
-        "means, scales = A.mean(axis=0), np.where(constant, 1.0, A.std(axis=0, ddof=1))"
-    ),
-}
+print(f"error at k = {k}:", error)"""
 
 
-def decomposition_files(analysis: Analysis, k: int) -> Builders:
-    """U, S and Vt hold every computed component; Ak and the residual are at rank k."""
-    table, result, fit = analysis.table, analysis.result, analysis.fit
-    rows, columns, count = table.row_labels, table.col_labels, len(result.s)
+def decomposition_files(analysis: Analysis, k: int, form: str = "thin") -> Builders:
+    """U, S and Vt hold every computed component, and in the full form U and Vt are square."""
+    table, result = analysis.table, analysis.result
+    if form == "full" and has_full_form(result):
+        result = full_form(result)
+    U, s, Vt = result.U, result.s, result.Vt
+    factors = {
+        "U.csv": lambda: matrix_csv(U, table.row_labels, components("u", U.shape[1])),
+        "S.csv": lambda: matrix_csv(s[:, None], components("σ", len(s)), ["sigma"]),
+        "Vt.csv": lambda: matrix_csv(Vt, components("v", len(Vt)), table.col_labels),
+    }
+    script = script_files(table, analysis.fit.scaling.mode, k, _ending(analysis))
+    return {**factors, **({} if why_not_dense(analysis) else _dense_files(analysis, k)), **script}
+
+
+def why_not_dense(analysis: Analysis) -> str:
+    """Why the files with every cell are not on offer; empty if they are."""
+    cells = math.prod(analysis.result.shape)
+    if cells <= limits.CELLS.value:
+        return ""
+    return msg(
+        "A, Aₖ and the residual are not offered as CSV: each would have {cells:,} cells, and the "
+        "limit is {limit}. Any part of Aₖ follows from U, S and Vt.",
+        cells=cells,
+        limit=limits.CELLS.stated,
+    )
+
+
+def _dense_files(analysis: Analysis, k: int) -> Builders:
+    table, fit = analysis.table, analysis.fit
 
     def labelled(values: Floats) -> bytes:
-        return matrix_csv(values, rows, columns)
+        return matrix_csv(values, table.row_labels, table.col_labels)
 
     files = {
-        "U.csv": lambda: matrix_csv(result.U, rows, components("u", count)),
-        "S.csv": lambda: matrix_csv(result.s[:, None], components("σ", count), ["sigma"]),
-        "Vt.csv": lambda: matrix_csv(result.Vt, components("v", count), columns),
         "Ak.csv": lambda: labelled(fit.rebuilt(k)),
         "residual.csv": lambda: labelled(fit.residual(k)),
-        "A.csv": lambda: labelled(table.values),
+        "A.csv": lambda: labelled(window(table.values)),
     }
-    source = "A.csv"
     if (filled := table.filled) is not None:
-        source = "completed.csv"
-        files[source] = files["A.csv"]
-        files["A.csv"] = lambda: labelled(np.where(filled, np.nan, table.values))
-    script = _SCRIPT.format(source=source, k=k, preparation=_PREPARATION[fit.scaling.mode])
-    return {**files, "reproduce.py": script.encode}
+        files["completed.csv"] = files["A.csv"]
+        files["A.csv"] = lambda: labelled(np.where(filled, np.nan, window(table.values)))
+    return files
+
+
+def _ending(analysis: Analysis) -> str:
+    table = analysis.table
+    if not isinstance(table.start, np.ndarray):
+        return _WITHOUT_REBUILDING + _SAVING
+    return _REBUILDING.format(leave_out="" if table.filled is None else _LEAVE_OUT) + _SAVING

@@ -1,26 +1,20 @@
 import io
 import json
-import runpy
-import zipfile
 
 import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from hypothesis.extra.numpy import arrays
-from numpy.testing import assert_allclose, assert_array_equal
+from numpy.testing import assert_array_equal
 from PIL import Image
 
 from svdcore.pictures import break_even, factor_channels, psnr, rebuild
 from svdlab import read_matrix
-from svdlab.analysis import analyse
 from svdlab.cli import main
 from svdlab.examples import images
-from svdlab.exports.decomposition import decomposition_files
 from svdlab.exports.pictures import matching_jpeg, png
-from svdlab.exports.tables import matrix_csv, zipped
-from svdlab.shaping.missing import prepare
-from tests.samples import labelled_csv
+from svdlab.exports.tables import matrix_csv
 
 LABELS = st.sampled_from(
     [
@@ -64,19 +58,6 @@ def test_exports_read_back_exactly(rows, columns, data):
 def test_excel_gets_a_bom_text_labels_and_plain_numbers():
     data = matrix_csv(np.array([[-2.5]]), ["=1+1"], ["国語"])
     assert data.decode() == '\ufeff"row label","国語"\r\n"\'=1+1",-2.5\r\n'
-
-
-@pytest.mark.parametrize("prep", ["none", "center", "standardize"])
-def test_the_script_reproduces_the_analysis(tmp_path, prep):
-    values = np.random.default_rng(0).standard_normal((9, 5))
-    values[2, 3], values[:, 1] = np.nan, 0.1
-    analysis = analyse(prepare(read_matrix(labelled_csv(values, columns=list("甲\"'=x")))), prep)
-    zipfile.ZipFile(io.BytesIO(zipped(decomposition_files(analysis, 2)))).extractall(tmp_path)
-    found = runpy.run_path(str(tmp_path / "reproduce.py"))
-    assert_allclose(found["s"], read_matrix(tmp_path / "S.csv").values[:, 0], atol=1e-12)
-    assert_allclose(found["U"][:, :4], read_matrix(tmp_path / "U.csv").values[:, :4], atol=1e-10)
-    assert_allclose(found["Ak"], read_matrix(tmp_path / "Ak.csv").values, atol=1e-12)
-    assert_array_equal(read_matrix(tmp_path / "A.csv").values, values)
 
 
 def test_command_line(tmp_path, capsys):
