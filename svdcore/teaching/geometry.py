@@ -1,6 +1,7 @@
 """A 2×2 matrix as motion: turn by Vᵀ, stretch by Σ, turn by U."""
 
 import math
+from dataclasses import replace
 
 import numpy as np
 
@@ -11,6 +12,18 @@ from svdcore.result import SVD
 def turn_of(Q: Floats) -> tuple[float, bool]:
     """(angle in radians, mirrored), with Q = rotation(angle)·diag(1, −1 if mirrored else 1)."""
     return math.atan2(Q[1, 0], Q[0, 0]), bool(np.linalg.det(Q) < 0)
+
+
+def with_fewest_mirrors(result: SVD) -> SVD:
+    """The same matrix as two rotations, or with one mirror if its determinant is negative.
+
+    The sign rule may make both U and Vᵀ mirrors, which cancel. Flipping u₂ and v₂ together
+    removes them, and if σ₂ is zero either may be flipped alone.
+    """
+    left, right = (np.array([1.0, -1.0 if turn_of(Q)[1] else 1.0]) for Q in (result.U, result.Vt))
+    if result.rank == 2 and left[1] != right[1]:
+        return result
+    return replace(result, U=result.U * left, Vt=result.Vt * right[:, None])
 
 
 def motion(result: SVD, time: float) -> Floats:

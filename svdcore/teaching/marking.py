@@ -1,11 +1,15 @@
 """Judging someone's U, Σ and Vᵀ by the definition, so that every valid choice passes."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from svdcore.arrays import Floats, unit_of
 from svdcore.decompose import svd
+from svdcore.messages import msg
+from svdcore.result import SVD
+from svdcore.teaching import slips
+from svdcore.teaching.slips import Basis
 
 
 @dataclass(frozen=True)
@@ -21,81 +25,78 @@ class _Answer:
     U: Floats
     s: Floats
     Vt: Floats
+    basis: Basis
     vector_slack: float
     sigma_slack: Floats
 
 
-def check_answer(A: Floats, U: Floats, sigma: Floats, Vt: Floats) -> Verdict:
-    """Full, thin, compact or truncated factors; Σ as a matrix or as a list of σ."""
-    verdict = _judge(A, U, sigma, Vt, coarsest=0.005)
-    # 0.6 and 0.8 may be exact, so one decimal is taken for rounding only as a last resort.
-    if (
-        not verdict.correct
-        and max(_half_step(U), _half_step(Vt)) == 0.05
-        and (lenient := _judge(A, U, sigma, Vt, coarsest=0.025)).correct
-    ):
-        return Verdict(
-            True,
-            ("That is as far as one decimal can show: give two to be sure.", *lenient.findings),
-        )
-    return verdict
+def check_answer(
+    A: Floats, U: Floats, sigma: Floats, right: Floats, *, is_v: bool = False
+) -> Verdict:
+    """Full, thin, compact or truncated factors; Σ as a matrix or as a list of σ.
 
-
-def _judge(A: Floats, U: Floats, sigma: Floats, Vt: Floats, coarsest: float) -> Verdict:
-    m, n = A.shape
-    if not all(np.isfinite(factor).all() for factor in (U, sigma, Vt)):
-        return Verdict(False, ("A factor has an empty cell. Fill in every entry.",))
+    `right` is Vᵀ, or V if `is_v`.
+    """
+    if not all(np.isfinite(factor).all() for factor in (U, sigma, right)):
+        return Verdict(False, (msg("A factor has an empty cell. Fill in every entry."),))
+    Vt, basis = (right.T, Basis.V) if is_v else (right, Basis.VT)
     findings: list[str] = []
     s = _diagonal(sigma, U, Vt, findings)
+    m, n = A.shape
     if len(U) != m and U.shape[1] == m:
-        findings.append(f"U has {len(U)} rows but needs {m}: this looks like Uᵀ. Transpose it.")
+        findings.append(slips.transposed(Basis.U))
         U = U.T
     if Vt.shape[1] != n and len(Vt) == n:
-        findings.append(f"You gave V, not Vᵀ: Vᵀ needs {n} columns, with each vᵢ as a row.")
+        findings.append(slips.transposed(basis))
         Vt = Vt.T
     r = min(U.shape[1], len(Vt), len(s))
     if len(U) != m or Vt.shape[1] != n or r > min(m, n) or s[r:].any():
-        return Verdict(
-            False,
-            (
-                f"The shapes do not fit. A is {m}×{n}, so U needs {m} rows and Vᵀ {n} columns, "
-                f"with one vector each per σ. You gave U {len(U)}×{U.shape[1]}, {len(s)} σ and "
-                f"Vᵀ {len(Vt)}×{Vt.shape[1]}.",
-            ),
-        )
+        return Verdict(False, (slips.unfit(A.shape, U.shape, len(s), right.shape, basis),))
 
-    unit, true = unit_of(A), svd(A)
-    vector_slack = min(max(_half_step(U), _half_step(Vt)), coarsest) + 1e-9
+    true, step = svd(A), max(_half_step(U), _half_step(Vt))
     sigma_slack = _sigma_slack(s[:r]) + 1e-9 * true.s[0]
-    with np.errstate(all="ignore"):
-        answer = _Answer(U, s[:r], Vt, vector_slack, sigma_slack)
-        mended = _check_sigma(answer, true.s, findings)
-        U = _check_basis(U, "Column", "U", vector_slack, findings)
-        Vt = _check_basis(Vt.T, "Row", "Vᵀ", vector_slack, findings).T
-        if mended is not None:
-            scaled = _Answer(U, mended / unit, Vt, vector_slack, sigma_slack / unit)
-            findings += _check_pairs(A / unit, scaled)
-    if findings:
-        return Verdict(False, tuple(findings))
+    answer = _Answer(U, s[:r], Vt, basis, min(step, 0.005) + 1e-9, sigma_slack)
+    remarks: list[str] = []
+    faults = _faults(A, true, answer)
+    # 0.6 and 0.8 may be exact, so one decimal is taken for rounding only as a last resort.
+    if faults and step == 0.05 and not _faults(A, true, replace(answer, vector_slack=0.025)):
+        faults = []
+        remarks.append(msg("That is as far as one decimal can show: give two to be sure."))
+    if findings or faults:
+        return Verdict(False, (*findings, *faults))
     if r < true.rank:
-        return Verdict(
-            True,
-            (
-                f"These are the first {r} of {true.rank} components: they give the best rank-{r} "
-                "approximation, not A itself.",
-            ),
+        remarks.append(
+            msg(
+                "These are the first {given} of {rank} components: they give the best "
+                "rank-{given} approximation, not A itself.",
+                given=r,
+                rank=true.rank,
+            )
         )
-    return Verdict(True, ())
+    return Verdict(True, tuple(remarks))
+
+
+def _faults(A: Floats, true: SVD, answer: _Answer) -> list[str]:
+    findings: list[str] = []
+    unit = unit_of(A)
+    with np.errstate(all="ignore"):
+        s = _check_sigma(answer, np.where(true.s > true.tolerance, true.s, 0.0), findings)
+        U = _check_basis(answer.U, Basis.U, answer.vector_slack, findings)
+        Vt = _check_basis(answer.Vt.T, answer.basis, answer.vector_slack, findings).T
+        if s is not None:
+            mended = replace(answer, U=U, s=s / unit, Vt=Vt, sigma_slack=answer.sigma_slack / unit)
+            findings += _check_pairs(A / unit, mended)
+    return findings
 
 
 def _diagonal(sigma: Floats, U: Floats, Vt: Floats, findings: list[str]) -> Floats:
     if 1 in sigma.shape:
         return sigma.ravel()
     if np.abs(np.triu(sigma, 1) + np.tril(sigma, -1)).max() > 1e-9 * np.abs(sigma).max():
-        findings.append("Σ has a non-zero entry off its diagonal. Only the diagonal holds σ.")
-    fits = (U.shape[1], len(Vt))
-    if sigma.shape != fits and sigma.shape[::-1] == fits and len(U) == U.shape[1]:
-        findings.append(f"Σ is transposed: between your U and Vᵀ it must be {fits[0]}×{fits[1]}.")
+        findings.append(msg("Σ has a non-zero entry off its diagonal. Only the diagonal holds σ."))
+    m, n = U.shape[1], len(Vt)
+    if sigma.shape != (m, n) and sigma.shape == (n, m) and len(U) == m:
+        findings.append(msg("Σ is transposed: between your U and Vᵀ it must be {m}×{n}.", m=m, n=n))
     return np.diag(sigma)
 
 
@@ -130,34 +131,33 @@ def _check_sigma(answer: _Answer, true: Floats, findings: list[str]) -> Floats |
         return bool((np.abs(np.abs(s) - expected[np.argsort(order)]) <= slack).all())
 
     if (s < -slack).any():
-        findings.append("A σ is negative. Make it positive and flip the sign of its uᵢ.")
+        findings.append(msg("A σ is negative. Make it positive and flip the sign of its uᵢ."))
     if (np.diff(np.abs(s)) > slack[1:]).any():
-        findings.append("The σ are not in descending order. Sort them, with their vectors.")
+        findings.append(msg("The σ are not in descending order. Sort them, with their vectors."))
     if matches(true):
         return s
     if matches(true**2):
-        findings.append("Σ holds the eigenvalues λ of AᵀA. Take their square roots: σᵢ = √λᵢ.")
+        findings.append(msg("Σ holds the eigenvalues λ of AᵀA. Take their square roots: σᵢ = √λᵢ."))
         return np.asarray(true[np.argsort(order)])
     wrong = np.flatnonzero(np.abs(np.abs(s[order]) - true) > slack[order])[:3]
-    findings += [f"σ{i + 1} should be {true[i]:.6g}, not {s[order][i]:.6g}." for i in wrong]
+    findings += [
+        msg("σ{i} should be {true:.6g}, not {given:.6g}.", i=i + 1, true=true[i], given=s[order][i])
+        for i in wrong
+    ]
     return None
 
 
-def _check_basis(Q: Floats, part: str, name: str, slack: float, findings: list[str]) -> Floats:
+def _check_basis(Q: Floats, basis: Basis, slack: float, findings: list[str]) -> Floats:
     """Q with columns of unit length, noting those that were not, or not perpendicular."""
     lengths = np.linalg.norm(Q, axis=0)
     # Twice the worst case of rounding, which also admits digits that were cut off.
     reach = 2 * slack * np.abs(Q / np.where(lengths > 0, lengths, 1)).sum(axis=0) + slack
     off = np.abs(lengths - 1) > reach
-    findings += [
-        f"{part} {i + 1} of {name} has length {lengths[i]:.4g}, not 1. Scale it to unit length."
-        for i in np.flatnonzero(off)[:3]
-    ]
+    findings += [slips.not_unit(basis, i + 1, lengths[i]) for i in np.flatnonzero(off)[:3]]
     Q = Q / np.where(off & (lengths > 0), lengths, 1.0)
     overlap = np.triu(Q.T @ Q, 1)
     findings += [
-        f"{part}s {i + 1} and {j + 1} of {name} are not perpendicular: their dot product is "
-        f"{overlap[i, j]:.3g}."
+        slips.not_perpendicular(basis, i + 1, j + 1, overlap[i, j])
         for i, j in np.argwhere(np.abs(overlap) > reach + reach[:, None])[:3]
     ]
     return Q
@@ -182,13 +182,7 @@ def _check_pairs(A: Floats, answer: _Answer) -> list[str]:
     flipped = holds(-U, Vt) & ~fine
     if not (fine | flipped).all():
         if len(Vt) == Vt.shape[1] and holds(U, Vt.T).all():
-            return ["You gave V, not Vᵀ. Each vᵢ must be a row: transpose it."]
+            return [slips.transposed(answer.basis)]
         if len(U) == U.shape[1] and holds(U.T, Vt).all():
-            return ["You gave Uᵀ, not U. Each uᵢ must be a column: transpose it."]
-    return [
-        f"The sign of u{i + 1} or v{i + 1} is flipped on one side only. Flip both or neither."
-        if flipped[i]
-        else f"u{i + 1} and v{i + 1} do not belong together: Av{i + 1} is not σ{i + 1}u{i + 1}. "
-        "Take each vᵢ from AᵀA, then uᵢ = Avᵢ/σᵢ."
-        for i in np.flatnonzero(~fine)[:3]
-    ]
+            return [slips.transposed(Basis.U)]
+    return [slips.unpaired(i + 1, flipped[i]) for i in np.flatnonzero(~fine)[:3]]

@@ -8,17 +8,20 @@ import plotly.graph_objects as go
 
 from svdcore import SVD
 from svdcore.arrays import Floats
-from svdcore.teaching.geometry import motion, turn_of
+from svdcore.messages import listed, msg, sentences
+from svdcore.teaching.geometry import motion, turn_of, with_fewest_mirrors
 from svdlab.figures.style import BLUE, GREY, ORANGE, figure
+from svdlab.locale import tr, translated
 from svdlab.wording import number
 
 _FRAMES_PER_STAGE = 16
-_STAGES = ("circle", "Vᵀ", "ΣVᵀ", "UΣVᵀ = A")
+_STAGES = (msg("circle"), "Vᵀ", "ΣVᵀ", "UΣVᵀ = A")
 # A letter F, whose mirror image cannot be mistaken for a rotation of it.
 _LETTER = np.array([[-0.15, -0.15, 0.25, -0.15, -0.15, 0.12], [-0.4, 0.4, 0.4, 0.4, 0.05, 0.05]])
 
 
 def circle_animation(result: SVD) -> go.Figure:
+    result = with_fewest_mirrors(result)
     times = np.arange(3 * _FRAMES_PER_STAGE + 1) / _FRAMES_PER_STAGE
     reach = 1.15 * max(1.0, float(result.s[0]))
     still = {
@@ -28,10 +31,14 @@ def circle_animation(result: SVD) -> go.Figure:
     }
     playing = {**still, "frame": {"duration": 70, "redraw": False}}
     steps = [
-        {"label": name, "method": "animate", "args": [[str(stage * _FRAMES_PER_STAGE)], still]}
+        {
+            "label": translated(name),
+            "method": "animate",
+            "args": [[str(stage * _FRAMES_PER_STAGE)], still],
+        }
         for stage, name in enumerate(_STAGES)
     ]
-    button = {"label": "▶ Play", "method": "animate", "args": [None, playing]}
+    button = {"label": tr("▶ Play"), "method": "animate", "args": [None, playing]}
     chart = figure(
         _shapes(result, 0),
         480,
@@ -77,8 +84,8 @@ def circle_animation(result: SVD) -> go.Figure:
 def _shapes(result: SVD, time: float) -> list[dict[str, Any]]:
     angles = np.linspace(0, 2 * np.pi, 61)
     outlines = [
-        ("unit circle", np.array([np.cos(angles), np.sin(angles)]), GREY),
-        ("a letter", _LETTER, "#009e73"),
+        (tr("unit circle"), np.array([np.cos(angles), np.sin(angles)]), GREY),
+        (tr("a letter"), _LETTER, "#009e73"),
         ("v₁ → σ₁u₁", np.column_stack([[0, 0], result.Vt[0]]), ORANGE),
         ("v₂ → σ₂u₂", np.column_stack([[0, 0], result.Vt[1]]), BLUE),
     ]
@@ -98,14 +105,33 @@ def _shapes(result: SVD, time: float) -> list[dict[str, Any]]:
 
 
 def motion_sentence(result: SVD) -> str:
+    """What `circle_animation` shows for the same result."""
+    drawn = with_fewest_mirrors(result)
     first, second = (number(s, 3, result.tolerance) for s in result.s)
-    ending = ["Everything lands on the origin.", "With σ₂ = 0 the circle collapses to a line.", ""]
-    return (
-        f"Vᵀ {_turn(result.Vt)}, Σ stretches the axes by {first} and {second}, and U "
-        f"{_turn(result.U)}. {ending[result.rank]}"
+    ending = [
+        msg("Everything lands on the origin."),
+        msg("With σ₂ = 0 the circle collapses to a line."),
+        None,
+    ]
+    pairs = {"u₂": (drawn.U, result.U), "v₂": (drawn.Vt, result.Vt)}
+    flipped = [name for name, pair in pairs.items() if not np.array_equal(*pair)]
+    flips = msg(
+        "Signs were flipped for the picture ({vectors}), so that both turns are rotations. "
+        "A is the same.",
+        vectors=listed(flipped),
+    )
+    return sentences(
+        _turn("Vᵀ", drawn.Vt),
+        msg("Σ stretches the axes by {first} and {second}.", first=first, second=second),
+        _turn("U", drawn.U),
+        ending[result.rank],
+        flips if flipped else None,
     )
 
 
-def _turn(Q: Floats) -> str:
-    angle, mirrored = turn_of(Q)
-    return f"{'mirrors and ' if mirrored else ''}turns by {number(math.degrees(angle), 3, 1e-9)}°"
+def _turn(factor: str, Q: Floats) -> str:
+    radians, mirrored = turn_of(Q)
+    angle = number(math.degrees(radians), 3, 1e-9)
+    if mirrored:
+        return msg("{factor} mirrors and turns by {angle}°.", factor=factor, angle=angle)
+    return msg("{factor} turns by {angle}°.", factor=factor, angle=angle)

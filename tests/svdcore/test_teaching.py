@@ -1,3 +1,5 @@
+from itertools import product
+
 import numpy as np
 import pytest
 from hypothesis import given
@@ -8,8 +10,9 @@ from numpy.testing import assert_allclose
 from benchmarks.measure import planted
 from svdcore import svd
 from svdcore.teaching.eigen_route import correct_digits, eigen_route
-from svdcore.teaching.geometry import motion
+from svdcore.teaching.geometry import motion, turn_of, with_fewest_mirrors
 from svdcore.teaching.marking import check_answer
+from svdcore.teaching.practice import LEVELS, SIZES, practice_problem
 from tests.published import BLOCKS
 
 MATRICES = arrays(
@@ -56,7 +59,7 @@ def test_hilbert_loses_digits():
 
 @given(arrays(float, (2, 2), elements=st.integers(-3, 3)))
 def test_the_motion_passes_through_each_factor(matrix):
-    result = svd(matrix)
+    result = with_fewest_mirrors(svd(matrix))
     for time, expected in enumerate([np.eye(2), result.Vt, np.diag(result.s) @ result.Vt, matrix]):
         assert_allclose(motion(result, time), expected, atol=1e-12)
 
@@ -105,3 +108,50 @@ def test_a_truncated_answer_is_called_that():
     verdict = check_answer(A, U[:, :2], np.diag(S[:2]), VT[:2])
     assert verdict.correct
     assert "first 2 of 3" in verdict.findings[0]
+
+
+def test_v_is_accepted_when_it_is_called_v():
+    assert check_answer(A, U, np.diag(S), VT.T, is_v=True).correct
+    assert check_answer(A[:2], *_thin_with_v(A[:2]), is_v=True).correct
+    assert check_answer(A, U, np.diag(S), VT, is_v=True).findings == (
+        "You gave Vᵀ, not V. Transpose it, or say that it is Vᵀ.",
+    )
+    stretched = check_answer(A, U, np.diag(S), VT.T * [1, 2, 1], is_v=True)
+    assert "Column 2 of V has length 2" in stretched.findings[0]
+
+
+def _thin_with_v(matrix):
+    u, s, vt = np.linalg.svd(matrix, full_matrices=False)
+    return u, np.diag(s), vt.T
+
+
+def test_rounding_noise_is_never_asked_for():
+    singular = np.array([[1.0, 2], [2, 4]]) / 7
+    u, s, vt = np.linalg.svd(singular)
+    verdict = check_answer(singular, u, np.diag([s[0], 0.3]), vt)
+    assert verdict.findings == ("σ2 should be 0, not 0.3.",)
+
+
+def test_only_a_negative_determinant_is_mirrored_and_then_once():
+    for a, b, c, d in product(range(-3, 4), repeat=4):
+        drawn = with_fewest_mirrors(svd([[a, b], [c, d]]))
+        assert turn_of(drawn.U)[1] + turn_of(drawn.Vt)[1] == (a * d < b * c)
+        assert np.abs(drawn.reconstruct() - [[a, b], [c, d]]).max() < 1e-12
+
+
+@pytest.mark.parametrize("size", SIZES)
+@pytest.mark.parametrize("level", LEVELS)
+def test_practice_problems_have_whole_eigenvalues(size, level):
+    problems = [practice_problem(size, level, seed) for seed in range(5)]
+    assert len({problem.tobytes() for problem in problems}) >= 4
+    for problem in problems:
+        squares = np.linalg.svd(problem, compute_uv=False) ** 2
+        assert problem.shape == SIZES[size]
+        assert_allclose(squares, squares.round(), atol=1e-9)
+        has_zero_or_tie = len({0, *squares.round()}) <= len(squares)
+        assert has_zero_or_tie == (level == "hard")
+
+
+def test_a_seed_gives_the_problem_that_a_link_was_sent_for():
+    assert practice_problem("2x2", "easy", 1).tolist() == [[3, 2], [2, 0]]
+    assert practice_problem("3x2", "medium", 0).tolist() == [[-1, -4], [-4, -2], [2, -1]]
