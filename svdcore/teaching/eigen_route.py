@@ -51,7 +51,7 @@ def eigen_route(matrix: Floats) -> EigenRoute:
     s = np.sqrt(first.values[: min(m, n)])
     rank = int(np.count_nonzero(s))
     V = first.vectors.copy()
-    U = _completed(B @ V[:, :rank] / s[:rank], m if small else len(s))
+    U = completed(B @ V[:, :rank] / s[:rank], m if small else len(s))
     U, Vt = (V, U.T) if flipped else (U, V.T)
     apply_sign_rule(U, Vt)
 
@@ -80,7 +80,7 @@ def _eigenpairs(gram: Floats) -> Eigenpairs:
     return Eigenpairs(gram, values, vectors * leading_signs(vectors.T))
 
 
-def _completed(columns: Floats, width: int) -> Floats:
+def completed(columns: Floats, width: int) -> Floats:
     """`columns`, then orthonormal columns from their orthogonal complement up to `width`."""
     rank = columns.shape[1]
     if rank == width:
