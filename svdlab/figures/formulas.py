@@ -25,7 +25,12 @@ def matrix(values: Floats) -> str:
         rows.append([r"\vdots"] * n)
     if n < values.shape[1]:
         rows = [[*row, r"\cdots" if index < m else r"\ddots"] for index, row in enumerate(rows)]
-    return r"\begin{bmatrix}" + r"\\".join("&".join(row) for row in rows) + r"\end{bmatrix}"
+    return bracketed(rows)
+
+
+def bracketed(cells: list[list[str]], row_end: str = r"\\", environment: str = "bmatrix") -> str:
+    rows = row_end.join("&".join(row) for row in cells)
+    return rf"\begin{{{environment}}}{rows}\end{{{environment}}}"
 
 
 def sequence(values: Floats, noise: float = 0.0, most: int = 10) -> str:

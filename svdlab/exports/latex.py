@@ -1,0 +1,47 @@
+"""A worked solution as a LaTeX document."""
+
+from collections.abc import Sequence
+
+from svdlab.exact.solution import Formulas, Step
+from svdlab.locale import language, tr, translated
+
+# The English document needs only what every installation of LaTeX has.
+_OPENINGS = {
+    "en": r"""% Compile with pdflatex.
+\documentclass[a4paper]{article}""",
+    "ja": r"""% !TEX program = lualatex
+% LuaLaTeX でコンパイルしてください (lualatex solution.tex)。LuaTeX-ja が必要です。
+% Overleaf では、メニューの「コンパイラ」で LuaLaTeX を選びます。
+\documentclass[a4paper]{ltjsarticle}""",
+}
+_PREAMBLE = r"""\usepackage{amsmath,graphicx}
+\usepackage[margin=22mm]{geometry}
+\setlength{\parindent}{0pt}
+\setlength{\parskip}{6pt}
+% Formulas run on like words, and one that is wider than the page is scaled down to fit.
+\newenvironment{formulas}{\begin{quote}\raggedright\lineskip=8pt\lineskiplimit=8pt}{\end{quote}}
+\newsavebox{\piecebox}
+\newcommand{\piece}[1]{\sbox{\piecebox}{$\displaystyle{}#1$}%
+  \ifdim\wd\piecebox>\linewidth\resizebox{\linewidth}{!}{\usebox{\piecebox}}%
+  \else\usebox{\piecebox}\fi}
+\begin{document}"""
+
+
+def latex_document(matrix: str, steps: Sequence[Step]) -> bytes:
+    """`matrix` is A, as LaTeX. The document is in the current language."""
+    lines = [_OPENINGS[language()], _PREAMBLE]
+    lines += [rf"{{\LARGE {tr('Singular value decomposition')}}}", _formulas([f"A={matrix}"])]
+    for step in steps:
+        lines.append(rf"\section{{{translated(step.title)}}}")
+        lines += [
+            _formulas(part.detail or part.pieces)
+            if isinstance(part, Formulas)
+            else translated(part)
+            for part in step.parts
+        ]
+    return "\n\n".join([*lines, r"\end{document}" + "\n"]).encode()
+
+
+def _formulas(pieces: Sequence[str]) -> str:
+    body = "\n".join(rf"  \piece{{{piece}}}" + r"\quad" * piece.endswith(",") for piece in pieces)
+    return "\\begin{formulas}\n" + body + "\n\\end{formulas}"
