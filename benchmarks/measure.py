@@ -5,6 +5,7 @@ import time
 import tracemalloc
 from collections.abc import Callable
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 
@@ -38,6 +39,19 @@ def planted(m: int, n: int, spectrum: Floats | None = None, seed: int = 0) -> Fl
     rng, r = np.random.default_rng(seed), min(m, n)
     U, V = (np.linalg.qr(rng.standard_normal((size, r)))[0] for size in (m, n))
     return np.asarray((U * (1 / np.arange(1, r + 1) if spectrum is None else spectrum)) @ V.T)
+
+
+def zipf_counts(m: int, n: int, draws: int, groups: int = 12, seed: int = 0) -> Any:
+    """Sparse counts. Three draws in ten follow the order of popularity of the row's own group."""
+    import scipy.sparse
+
+    rng, odds = np.random.default_rng(seed), 1 / np.arange(1, n + 1)
+    ranks = rng.choice(n, (m, draws), p=odds / odds.sum())
+    orders = np.array([rng.permutation(n) for _ in range(groups)])
+    own = orders[rng.integers(groups, size=(m, 1)), ranks]
+    columns = np.where(rng.random((m, draws)) < 0.3, own, ranks).ravel().astype(np.int32)
+    rows = np.repeat(np.arange(m, dtype=np.int32), draws)
+    return scipy.sparse.coo_array((np.ones(m * draws), (rows, columns)), (m, n)).tocsr()
 
 
 def report(work: str, result: str, target: str = "", met: bool = True) -> None:

@@ -4,7 +4,6 @@ from functools import partial
 from typing import Any
 
 import numpy as np
-import scipy.sparse
 from scipy.sparse.linalg import svds
 from sklearn.utils.extmath import randomized_svd
 
@@ -25,12 +24,13 @@ def thin(m: int, n: int, condition: float | None = None) -> tuple[float, str]:
     return theirs / ours, f"{theirs / ours:.2f}× ({ours * 1e3:.0f} ms, {svd(A).method})"
 
 
-def top(A: Any) -> tuple[float, str]:
+def top(A: Any, without: str = "") -> tuple[float, str]:
     rivals = {
         "randomized_svd": partial(randomized_svd, A, TOP, random_state=0),
         "ARPACK": partial(svds, A, TOP, solver="arpack", rng=0),
         "PROPACK": partial(svds, A, TOP, solver="propack", rng=0, maxiter=2000),
     }
+    rivals.pop(without, None)
     ours, *others = best_times(partial(svd, A, TOP), *rivals.values(), repeats=3)
     best, name = min(zip(others, rivals, strict=True))
     exact = np.sort(svds(A, TOP, rng=0)[1])[::-1]
@@ -70,9 +70,10 @@ def main() -> None:
     report("geometric mean of these four", f"{mean:.2f}×", "≥ 1.5×", mean >= 1.5)
 
     rng = np.random.default_rng(0)
-    report(f"top {TOP} of 2000×1000 noise (flat)", top(rng.standard_normal((2000, 1000)))[1])
-    sparse = scipy.sparse.random_array((20_000, 5000), density=0.005, rng=rng).tocsr()
-    report(f"top {TOP} of sparse 20000×5000, 0.5% full", top(sparse)[1])
+    for m, n in (2000, 1000), (4000, 2000):
+        # On a flat spectrum randomized_svd stops with σ several percent off, so it is no rival.
+        gain, text = top(rng.standard_normal((m, n)), without="randomized_svd")
+        report(f"top {TOP} of {m}×{n} noise (flat)", text, "≥ 0.9×", gain >= 0.9)
 
     small, large = planted(10_000, 100), planted(100_000, 100)
     for name, k in ("thin", None), (f"top {TOP}", TOP):

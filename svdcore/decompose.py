@@ -14,10 +14,12 @@ from svdcore.messages import msg
 from svdcore.result import SVD
 from svdcore.signs import apply_sign_rule
 from svdcore.solvers import Triplets, cholesky_qr, gram, krylov, lanczos, lapack, mixed
+from svdcore.values import is_sparse
 
 # Crossovers measured with benchmarks/solvers.py.
 _TALL_ASPECT = 6
 _SMALL_CELLS = 10_000
+_LARGE_CELLS = 5_000_000
 _MAX_OPERATOR_PRODUCTS = 30_000
 
 
@@ -97,20 +99,27 @@ def _all(A: Floats | operators.Scaled, full: bool) -> Triplets:
 
 def _top(A: Floats | operators.Scaled, k: int, norm: float) -> Triplets | None:
     """None where computing every component is the better way."""
-    if not isinstance(A, np.ndarray):
-        budget = _MAX_OPERATOR_PRODUCTS
-        return lanczos.solve(A, k, budget) or krylov.solve(A, k, budget)
-    if A.size <= _SMALL_CELLS or 2 * k > A.shape[1]:
-        return None
-    return next((found for found in _attempts(A, k, norm) if found and found.converged), None)
+    if isinstance(A, np.ndarray):
+        return next((t for t in _dense_attempts(A, k, norm) if t and t.converged), None)
+    return next(filter(None, _operator_attempts(A, k)), None)
 
 
-def _attempts(A: Floats, k: int, norm: float) -> Iterator[Triplets | None]:
-    """The solvers for a dense A, cheapest first. Each declines what it cannot get right."""
+def _operator_attempts(A: operators.Scaled, k: int) -> Iterator[Triplets | None]:
+    """The solvers in turn, quickest first. Each declines what it cannot get right."""
+    patience = min(10 * lanczos.usual_products(k), _MAX_OPERATOR_PRODUCTS)
+    if is_sparse(A.source) and math.prod(A.shape) > _LARGE_CELLS:
+        yield mixed.solve_sparse(A, operators.in_single_precision(A), k, patience)
+    yield lanczos.solve(A, k, patience)
+    yield krylov.solve(A, k, _MAX_OPERATOR_PRODUCTS)
+
+
+def _dense_attempts(A: Floats, k: int, norm: float) -> Iterator[Triplets | None]:
     n = A.shape[1]
+    if A.size <= _SMALL_CELLS or 2 * k > n:
+        return
     gram_cost = gram.cost_in_products(A.shape)
     if gram_cost > mixed.least_products(k):
-        yield mixed.solve(A, k, norm)
+        yield mixed.solve_dense(A, k, norm)
     if gram_cost > lanczos.usual_products(k):
         yield lanczos.solve(A, k, gram_cost)
     yield gram.solve(A, k)

@@ -63,6 +63,14 @@ def _compressed(A: Any) -> Any:
     return stored
 
 
+def in_single_precision(A: Scaled) -> Operator:
+    """A scipy matrix with its entries rounded to float32."""
+    source: Any = A.source
+    entries = np.divide(source.data, A.unit, out=np.empty_like(source.data, np.float32))
+    single: Operator = threaded(type(source)((entries, source.indices, source.indptr), A.shape))
+    return single
+
+
 def to_dense(A: Scaled) -> Floats:
     """For a tall operator with few columns."""
     return A @ np.eye(A.shape[1])

@@ -1,21 +1,22 @@
 """Sparse products shared among threads, since scipy's own use one core."""
 
 import os
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from functools import reduce
 from itertools import pairwise
 from operator import iadd
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
 
 from svdcore.arrays import Floats
 
 # On fewer stored entries than this, a thread costs more to start than it saves.
-_ENTRIES_PER_THREAD = 400_000
+_ENTRIES_PER_THREAD = 1_000_000
 
+_Part = TypeVar("_Part")
 _share: int | None = None
 
 
@@ -29,6 +30,13 @@ def share() -> int:
     cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
     asked = (os.environ.get(name, "") for name in ("OPENBLAS_NUM_THREADS", "OMP_NUM_THREADS"))
     return _share or min([cores or 1, *(int(n) or 1 for n in asked if n.isdecimal())])
+
+
+def each(job: Callable[[_Part], Floats], parts: Sequence[_Part]) -> list[Floats]:
+    """One thread for each part. The calling thread takes the first."""
+    with ThreadPoolExecutor(len(parts)) as pool:
+        others = pool.map(job, parts[1:])
+        return [job(parts[0]), *others]
 
 
 class _Band(NamedTuple):
@@ -51,14 +59,8 @@ class _Banded:
 
     def __matmul__(self, other: Floats) -> Floats:
         if self.is_transposed:
-            return reduce(iadd, self._each(lambda band: band.transposed @ other[band.rows]))
-        return np.concatenate(self._each(lambda band: band.matrix @ other))
-
-    def _each(self, product: Callable[[_Band], Floats]) -> list[Floats]:
-        first, *rest = self.bands
-        with ThreadPoolExecutor(len(self.bands)) as pool:
-            others = pool.map(product, rest)
-            return [product(first), *others]
+            return reduce(iadd, each(lambda band: band.transposed @ other[band.rows], self.bands))
+        return np.concatenate(each(lambda band: band.matrix @ other, self.bands))
 
 
 def threaded(A: Any) -> Any:

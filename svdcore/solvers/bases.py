@@ -3,6 +3,7 @@
 import numpy as np
 
 from svdcore.arrays import Floats, Operator
+from svdcore.solvers.tiles import combine, overlaps
 
 # A residual r places σ within r of a true singular value, whatever the gaps are.
 RELATIVE_RESIDUAL = 1e-8
@@ -10,13 +11,19 @@ RELATIVE_RESIDUAL = 1e-8
 RESIDUAL_FLOOR = 2e-14
 # σ this close act as copies of one value, and a block finds only as many as it is wide.
 _CLUSTER = 1e-4
+# A block of two is likelier to overlook a third value nearby.
+_CLUSTER_OF_TWO = 1e-3
+# A sparse product reads its vectors at random, so they must stay in cache.
+_CACHED_VECTORS = 16
 
 
 def apply(A: Operator, rows: Floats) -> Floats:
     """(A·rowsᵀ)ᵀ. BLAS is fastest with the thin factor on the left."""
     if isinstance(A, np.ndarray):
         return np.asarray(rows @ A.T)
-    return np.asarray((A @ np.ascontiguousarray(rows.T)).T)
+    starts = range(0, len(rows), _CACHED_VECTORS)
+    parts = [(A @ np.ascontiguousarray(rows[i : i + _CACHED_VECTORS].T)).T for i in starts]
+    return np.asarray(parts[0]) if len(parts) == 1 else np.concatenate(parts)
 
 
 def may_hide_copies(s: Floats, block: int) -> bool:
@@ -25,7 +32,7 @@ def may_hide_copies(s: Floats, block: int) -> bool:
         return False
     first, last = s[: len(s) - block + 1], s[block - 1 :]
     noise = RESIDUAL_FLOOR * s[0]
-    tied = first - last <= _CLUSTER * first + noise
+    tied = first - last <= (_CLUSTER if block > 2 else _CLUSTER_OF_TWO) * first + noise
     # More copies of the smallest value would not change the answer.
     matters = first - s[-1] > RELATIVE_RESIDUAL * first / 10 + noise
     return bool((tied & matters).any())
@@ -49,18 +56,18 @@ def orthonormalise(rows: Floats, basis: Floats, rng: np.random.Generator) -> Flo
     """
     rows = _whiten(rows)
     while True:
-        rows = rows - (rows @ basis.T) @ basis
-        squares, axes = np.linalg.eigh(rows @ rows.T)
-        rows = (axes / np.sqrt(np.maximum(squares, 1e-12))).T @ rows
+        rows = rows - combine(overlaps(rows, basis), basis)
+        squares, axes = np.linalg.eigh(overlaps(rows, rows))
+        rows = combine((axes / np.sqrt(np.maximum(squares, 1e-12))).T, rows)
         if squares[0] > 0.5:  # little cancelled, so what is left is accurate
-            return np.asarray(rows)
+            return rows
         lost = squares < 1e-12
         rows[lost] = rng.standard_normal((lost.sum(), rows.shape[1])) / np.sqrt(rows.shape[1])
 
 
 def _whiten(rows: Floats) -> Floats:
     """Nearly orthonormal rows with the same span: by their Gram matrix if that is safe."""
-    squares, axes = np.linalg.eigh(rows @ rows.T)
+    squares, axes = np.linalg.eigh(overlaps(rows, rows))
     if squares[0] > 1e-8 * squares[-1]:
-        return np.asarray((axes / np.sqrt(squares)).T @ rows)
+        return combine((axes / np.sqrt(squares)).T, rows)
     return np.asarray(np.linalg.qr(rows.T)[0].T)

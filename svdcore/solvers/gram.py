@@ -8,6 +8,7 @@ from svdcore.solvers.bases import project
 
 # λₖ is off by a small multiple of ε·λ₁. At this ratio σₖ keeps 10 digits or more.
 SMALLEST_RATIO = 1e-6
+_METHOD = "Gram matrix"
 
 
 def cost_in_products(shape: tuple[int, ...]) -> int:
@@ -23,9 +24,9 @@ def solve(A: Floats, k: int) -> Triplets | None:
     if len(gram) > lanczos.usual_products(k) and (
         found := lanczos.solve_with(A, lambda rows: rows @ gram, k, len(gram))
     ):
-        return found
+        return found._replace(method=_METHOD)
     eigenvalues, eigenvectors = np.linalg.eigh(gram)
     if eigenvalues[-k] <= SMALLEST_RATIO * eigenvalues[-1]:
         return None
     V = np.ascontiguousarray(eigenvectors[:, : -k - 1 : -1].T)
-    return Triplets(*project(A, V), "Gram matrix")
+    return Triplets(*project(A, V), _METHOD)

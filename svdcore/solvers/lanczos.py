@@ -13,6 +13,7 @@ import numpy as np
 from svdcore.arrays import Floats, Operator
 from svdcore.solvers import Triplets
 from svdcore.solvers.bases import RELATIVE_RESIDUAL, apply, may_hide_copies, orthonormalise, project
+from svdcore.solvers.tiles import combine, overlaps
 
 # scipy multiplies 8 vectors in the time of 3, and a pass over a dense A costs the same up to 8.
 BLOCK = 8
@@ -21,11 +22,12 @@ BLOCK = 8
 class Precision(NamedTuple):
     """The residual to reach beside each σ², and the least σₖ²/σ₁² at which rounding allows it."""
 
+    dtype: type
     residual: float
     smallest_ratio: float
 
 
-DOUBLE = Precision(RELATIVE_RESIDUAL, smallest_ratio=1e-6)
+DOUBLE = Precision(np.float64, RELATIVE_RESIDUAL, smallest_ratio=1e-6)
 
 
 def usual_products(k: int) -> int:
@@ -57,22 +59,27 @@ def search(
     block: int,
     precision: Precision,
     max_products: int,
+    guess: Floats | None = None,
 ) -> Floats | None:
-    """The top k right singular vectors as rows, and a rough next one."""
+    """The top k right singular vectors as rows, then half a block of rough further ones."""
     size = min(2 * k + 24 * BLOCK, n - block)
     if size < 2 * k + 4 * block:
         return None
     rng = np.random.default_rng(0)
-    Q, T = np.empty((size + block, n)), np.zeros((size, size))
-    Q[:block] = orthonormalise(rng.standard_normal((block, n)), Q[:0], rng)
+    Q, T = np.empty((size + block, n), precision.dtype), np.zeros((size, size))
+    start = rng.standard_normal((block, n))
+    if guess is not None:
+        start[0] = guess
+    Q[:1] = orthonormalise(start[:1], Q[:0], rng)
+    Q[1:block] = orthonormalise(start[1:], Q[:1], rng)
     used = coupled = 0
     next_check = 2 * k + 4 * block
     for products in range(block, max_products + 1, block):
         new, end = slice(used, used + block), used + block
         # In exact arithmetic a new block overlaps only the rows from `coupled` on.
-        image = squared(Q[new])
-        T[new, coupled:end] = image @ Q[coupled:end].T
-        image -= T[new, coupled:end] @ Q[coupled:end]
+        image = np.ascontiguousarray(squared(Q[new]), np.float64)
+        T[new, coupled:end] = overlaps(image, Q[coupled:end])
+        image -= combine(T[new, coupled:end], Q[coupled:end])
         Q[end : end + block] = orthonormalise(image, Q[:end], rng)
         coupled, used = used, end
 
@@ -82,17 +89,26 @@ def search(
         squares, W = (part[..., ::-1] for part in np.linalg.eigh(T[:used, :used]))
         if squares[k - 1] <= precision.smallest_ratio * squares[0]:
             return None
-        spill = Q[used : used + block] @ image.T
+        spill = overlaps(Q[used : used + block], image)
         residuals = np.linalg.norm(spill @ W[new, :k] / squares[:k], axis=0)
         pending = int(np.count_nonzero(residuals > precision.residual))
         if not pending:
-            return np.asarray(W[:, : k + 1].T @ Q[:used])
+            return _polished(W[:, : k + block // 2].T.astype(Q.dtype) @ Q[:used])
         if basis_is_full:
             kept = k + (size - k) // 4
-            Q[:kept], Q[kept : kept + block] = W[:, :kept].T @ Q[:used], Q[used : used + block]
+            Q[:kept], Q[kept : kept + block] = W[:, :kept].T.astype(Q.dtype) @ Q[:used], Q[used : used + block]
             T[:] = 0
             T[:kept, :kept] = np.diag(squares[:kept])
             coupled, used = 0, kept
-        # Triplets converge about one per two vectors; checking sooner only costs eigensolves.
-        next_check = products + 2 * pending
+        # A triplet takes about two vectors and a digit one block. Checking sooner is wasted.
+        digits = np.log10(residuals.max() / precision.residual)
+        next_check = products + max(2 * pending, int(digits * block))
     return None
+
+
+def _polished(rows: Floats) -> Floats:
+    """Rows that are orthonormal in float32, made so in float64 by one Newton step."""
+    if rows.dtype == np.float64:
+        return rows
+    rows = rows.astype(np.float64)
+    return np.asarray((1.5 * np.eye(len(rows)) - 0.5 * (rows @ rows.T)) @ rows)

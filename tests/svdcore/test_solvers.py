@@ -1,11 +1,14 @@
+import threading
+
 import numpy as np
 import pytest
 import scipy.sparse
 from numpy.testing import assert_allclose
 
-from benchmarks.measure import planted
-from svdcore import InputError, decompose, svd
+from benchmarks.measure import planted, zipf_counts
+from svdcore import InputError, decompose, svd, threads
 from svdcore.accuracy import lapack_ratios
+from svdcore.solvers import RESIDUAL
 
 N = 420
 STEPS = np.arange(1.0, N + 1)
@@ -129,3 +132,68 @@ def test_a_partial_result_knows_what_is_only_a_bound():
 def test_sparse_input_is_checked():
     with pytest.raises(InputError, match="finite"):
         svd(scipy.sparse.diags_array([1.0, np.nan, 2]), 1)
+
+
+def scattered(s, m, n):
+    """A sparse matrix with these σ: a diagonal, turned by a few plane rotations on each side."""
+    rng = np.random.default_rng(1)
+
+    def turn(size):
+        pairs = scipy.sparse.kron(scipy.sparse.eye_array(size // 2), [[0.6, 0.8], [-0.8, 0.6]])
+        return pairs.tocsr()[rng.permutation(size)][:, rng.permutation(size)]
+
+    return turn(m) @ scipy.sparse.diags_array(s, shape=(m, n)) @ turn(n)
+
+
+@pytest.mark.parametrize("k", [1, 15, 45])
+@pytest.mark.parametrize("name", SPECTRA)
+def test_hard_spectra_of_a_large_sparse_matrix(name, k):
+    s = np.append(SPECTRA[name], np.zeros(1200 - N))
+    A = scattered(s, 4400, 1200)
+    A = A.T if k == 15 else A
+    result = svd(A, k)
+    assert (np.abs(result.s - s[:k]) <= np.maximum(1e-8 * s[:k], 1e-13 * s[0])).all()
+    assert_allclose(result.Vt @ result.Vt.T, np.eye(k), atol=1e-12)
+    assert_allclose(result.U.T @ result.U, np.eye(k), atol=1e-12)
+
+
+@pytest.mark.parametrize("scale", [1, 1e-200, 1e200])
+def test_large_sparse_counts_are_searched_in_float32_and_right_in_float64(scale):
+    A = zipf_counts(12_000, 500, 20)
+    exact = np.sqrt(np.linalg.eigvalsh((A.T @ A).toarray())[:-21:-1])
+    result = svd(A * scale, 20)
+    assert result.method == "block Krylov, mixed precision"
+    assert_allclose(result.s / scale, exact, rtol=1e-9)
+    assert (np.linalg.norm(A.T @ result.U - result.Vt.T * exact, axis=0) <= RESIDUAL * exact).all()
+
+
+def test_a_dense_flat_spectrum():
+    A = np.random.default_rng(0).standard_normal((900, 600))
+    assert_top(svd(A, 10), A, np.linalg.svd(A, compute_uv=False), 10)
+
+
+def test_entries_stored_twice_are_summed_and_the_input_is_left_alone():
+    A = scipy.sparse.csr_array(([1, 2, 4], [0, 0, 1], [0, 2, 3]), (2, 2))
+    result = svd(A, 1)
+    assert (result.s[0], result.error(1), A.nnz) == (4, 3, 3)
+
+
+@pytest.mark.parametrize("share", [1, 3])
+@pytest.mark.parametrize("layout", ["csr", "csc", "coo"])
+def test_threads_give_the_same_products_and_stay_within_their_share(monkeypatch, share, layout):
+    monkeypatch.setattr(threads, "_ENTRIES_PER_THREAD", 100)
+    monkeypatch.setattr(threads, "_share", None)
+    threads.set_share(share)
+    started, start = [], threading.Thread.start
+    monkeypatch.setattr(threading.Thread, "start", lambda t: started.append(start(t)))
+    A = zipf_counts(301, 200, 10).asformat(layout)
+    x, y = np.arange(400.0).reshape(200, 2), np.arange(602.0).reshape(301, 2)
+    assert_allclose(threads.threaded(A) @ x, A.toarray() @ x)
+    assert (share > 1) <= len(started) < share
+    assert_allclose(threads.threaded(A).T @ y, A.toarray().T @ y)
+
+
+def test_a_lazy_array_is_not_loaded_without_a_word():
+    lazy = pytest.importorskip("dask.array").from_array(np.diag([3.0, 2.0]))
+    with pytest.warns(UserWarning, match="whole into memory"):
+        assert_allclose(svd(lazy).s, [3, 2])
