@@ -63,17 +63,14 @@ def search(
 ) -> Floats | None:
     """The top k right singular vectors as rows, then half a block of rough further ones."""
     size = min(2 * k + 24 * BLOCK, n - block)
-    if size < 2 * k + 4 * block:
+    returned, next_check = k + block // 2, 2 * k + 4 * block
+    if min(size, max_products) < next_check:
         return None
     rng = np.random.default_rng(0)
-    Q, T = np.empty((size + block, n), precision.dtype), np.zeros((size, size))
-    start = rng.standard_normal((block, n))
-    if guess is not None:
-        start[0] = guess
-    Q[:1] = orthonormalise(start[:1], Q[:0], rng)
-    Q[1:block] = orthonormalise(start[1:], Q[:1], rng)
+    Q: Floats = np.empty((size + block, n), precision.dtype)
+    T = np.zeros((size, size))
+    Q[:block] = _first_block(block, n, guess, rng)
     used = coupled = 0
-    next_check = 2 * k + 4 * block
     for products in range(block, max_products + 1, block):
         new, end = slice(used, used + block), used + block
         # In exact arithmetic a new block overlaps only the rows from `coupled` on.
@@ -87,16 +84,19 @@ def search(
         if products < min(next_check, max_products - block + 1) and not basis_is_full:
             continue
         squares, W = (part[..., ::-1] for part in np.linalg.eigh(T[:used, :used]))
-        if squares[k - 1] <= precision.smallest_ratio * squares[0]:
+        if squares[returned - 1] <= precision.smallest_ratio * squares[0]:
             return None
         spill = overlaps(Q[used : used + block], image)
         residuals = np.linalg.norm(spill @ W[new, :k] / squares[:k], axis=0)
         pending = int(np.count_nonzero(residuals > precision.residual))
         if not pending:
-            return _polished(W[:, : k + block // 2].T.astype(Q.dtype) @ Q[:used])
+            return _polished(W[:, :returned].T.astype(Q.dtype) @ Q[:used])
         if basis_is_full:
             kept = k + (size - k) // 4
-            Q[:kept], Q[kept : kept + block] = W[:, :kept].T.astype(Q.dtype) @ Q[:used], Q[used : used + block]
+            Q[:kept], Q[kept : kept + block] = (
+                W[:, :kept].T.astype(Q.dtype) @ Q[:used],
+                Q[used : used + block],
+            )
             T[:] = 0
             T[:kept, :kept] = np.diag(squares[:kept])
             coupled, used = 0, kept
@@ -104,6 +104,12 @@ def search(
         digits = np.log10(residuals.max() / precision.residual)
         next_check = products + max(2 * pending, int(digits * block))
     return None
+
+
+def _first_block(block: int, n: int, guess: Floats | None, rng: np.random.Generator) -> Floats:
+    start = rng.standard_normal((block, n))
+    first = orthonormalise(start[:1] if guess is None else guess, start[:0], rng)
+    return np.vstack([first, orthonormalise(start[1:], first, rng)])
 
 
 def _polished(rows: Floats) -> Floats:
