@@ -7,13 +7,13 @@ import chardet
 
 from svdcore import InputError
 from svdlab import limits
-from svdlab.readers.options import Report
+from svdlab.readers.options import Remarks
 from svdlab.wording import quoted
 
 _DETECTED = ["utf-8", "utf-8-sig", "utf-16", "cp932", "cp1252"]
 
 
-def decode_lines(data: bytes, encoding: str | None, report: Report) -> list[str]:
+def decode_lines(data: bytes, encoding: str | None, remarks: Remarks) -> list[str]:
     """The lines, without their line ends, whichever kind those are."""
     if data.startswith(b"%PDF"):
         raise InputError(
@@ -43,5 +43,5 @@ def decode_lines(data: bytes, encoding: str | None, report: Report) -> list[str]
     lines[:1] = [line.removeprefix("\ufeff") for line in lines[:1]]
     if not any(map(str.strip, lines)):
         raise InputError("The file is empty. Check that it was saved or exported completely.")
-    report.notes.append(f"Encoding: {'ASCII' if is_ascii and not encoding else quoted(name)}.")
+    remarks.notes.append(f"Encoding: {'ASCII' if is_ascii and not encoding else quoted(name)}.")
     return lines

@@ -15,7 +15,7 @@ from svdlab import limits
 from svdlab.matrix import Matrix, distinct, numbered
 from svdlab.readers.decoding import decode_lines
 from svdlab.readers.matrices import is_array_file, read_grid, read_matrix
-from svdlab.readers.options import Overrides, Report, find_named, parse_overrides
+from svdlab.readers.options import Overrides, Remarks, find_named, parse_overrides
 from svdlab.readers.tables.grid import Grid, spread
 from svdlab.readers.tables.numbers import clean_label, is_number
 from svdlab.readers.tables.separators import JOINER
@@ -46,10 +46,12 @@ def read_documents(
     **overrides: Any,
 ) -> Corpus:
     """Several files are a document each. `layout`: lines, paragraphs, column or matrix."""
-    options, report = parse_overrides(overrides), Report()
+    options, remarks = parse_overrides(overrides), Remarks()
     if len(files) > 1:
         texts = [_named_text(name, data, options) for name, data in files]
-        return _corpus([name for name, _ in files], texts, Report(["Layout: a document per file."]))
+        return _corpus(
+            [name for name, _ in files], texts, Remarks(["Layout: a document per file."])
+        )
     name, data = files[0]
     if layout == "matrix" or is_array_file(data):
         return from_counts(read_matrix(data, **overrides))
@@ -57,20 +59,22 @@ def read_documents(
     is_csv = is_workbook(data) or name.lower().endswith((".csv", ".tsv"))
     looks_like_table = b"\t" in data[:200].strip() or re.search(rb"([,; ]\d+){3}\s*\n", data[:5000])
     if layout == "column" or (layout is None and (is_csv or looks_like_table)):
-        grid = read_grid(data, options, report, prose=True)
+        grid = read_grid(data, options, remarks, prose=True)
         if layout is None and _holds_counts(grid):
             return from_counts(read_matrix(data, **overrides))
         is_even = len(set(grid.counts)) == 1
         if grid.separator not in (" ", "、") and (is_even or (is_csv and grid.counts[0] > 1)):
-            return _from_column(grid, column, options, report)
-        report = Report()
+            return _from_column(grid, column, options, remarks)
+        remarks = Remarks()
         if is_csv or layout == "column":  # one column, whose commas are punctuation
-            grid = read_grid(data, replace(options, separator=JOINER), report, prose=True)
-            return _from_column(grid, column, options, report)
-    return _from_lines(decode_lines(data, options.encoding, report), layout, options, report)
+            grid = read_grid(data, replace(options, separator=JOINER), remarks, prose=True)
+            return _from_column(grid, column, options, remarks)
+    return _from_lines(decode_lines(data, options.encoding, remarks), layout, options, remarks)
 
 
-def _from_lines(lines: list[str], layout: str | None, options: Overrides, report: Report) -> Corpus:
+def _from_lines(
+    lines: list[str], layout: str | None, options: Overrides, remarks: Remarks
+) -> Corpus:
     limits.TEXT.check(sum(map(len, lines)))
     text = "\n".join(map(str.strip, lines[options.skip_rows or 0 :])).strip()
     if layout is None and re.match(r"\.I \d+\n", text):  # SMART, as in the classic collections
@@ -80,15 +84,15 @@ def _from_lines(lines: list[str], layout: str | None, options: Overrides, report
     else:
         pieces, unit = text.split("\n"), "line"
         if layout is None and 2 < text.count("\n\n") < len(pieces) / 4:
-            report.doubts.append(
+            remarks.doubts.append(
                 "Each line was read as a document, but blank lines suggest paragraphs. If those "
                 "are the documents, choose one per paragraph."
             )
     texts = [" ".join(piece.split()) for piece in pieces if piece.strip()][
         options.header_rows or 0 :
     ]
-    report.notes.append(f"Layout: a document per {unit}.")
-    return _corpus(numbered(len(texts)), texts, report)
+    remarks.notes.append(f"Layout: a document per {unit}.")
+    return _corpus(numbered(len(texts)), texts, remarks)
 
 
 def _holds_counts(grid: Grid) -> bool:
@@ -119,12 +123,12 @@ def from_counts(matrix: Matrix) -> Corpus:
 
 def _named_text(name: str, data: bytes, options: Overrides) -> str:
     try:
-        return "\n".join(decode_lines(data, options.encoding, Report()))
+        return "\n".join(decode_lines(data, options.encoding, Remarks()))
     except InputError as error:
         raise InputError(f"{quoted(name)}: {error}") from None
 
 
-def _from_column(grid: Grid, wanted: str | None, options: Overrides, report: Report) -> Corpus:
+def _from_column(grid: Grid, wanted: str | None, options: Overrides, remarks: Remarks) -> Corpus:
     limits.DOCUMENTS.check(len(grid.rows) - 1)
     width = Counter(grid.counts).most_common(1)[0][0]
     top = next((row for row in range(min(len(grid.rows), 10)) if grid.filled_width(row) > 1), 0)
@@ -157,13 +161,13 @@ def _from_column(grid: Grid, wanted: str | None, options: Overrides, report: Rep
         if c != chosen
     )
     labels = next((texts for texts in others if len(set(texts)) == len(texts)), numbered(len(body)))
-    report.notes.append(f"Layout: a document per row, from column {quoted(names[chosen])}.")
-    report.notes.append(f"Header: {grid.place(top) if has_header else 'none'}.")
-    return _corpus(labels, grid.column(chosen, body), report, names)
+    remarks.notes.append(f"Layout: a document per row, from column {quoted(names[chosen])}.")
+    remarks.notes.append(f"Header: {grid.place(top) if has_header else 'none'}.")
+    return _corpus(labels, grid.column(chosen, body), remarks, names)
 
 
 def _corpus(
-    labels: list[str], texts: list[str], report: Report, columns: Sequence[str] = ()
+    labels: list[str], texts: list[str], remarks: Remarks, columns: Sequence[str] = ()
 ) -> Corpus:
     limits.DOCUMENTS.check(len(texts))
     limits.TEXT.check(sum(map(len, texts)))
@@ -172,4 +176,4 @@ def _corpus(
             f"Found {counted(len(texts), 'document')}, but topics need at least 2. Put each "
             "document on its own line, or upload several files."
         )
-    return Corpus(distinct(labels), texts, report.notes, report.doubts, list(columns))
+    return Corpus(distinct(labels), texts, remarks.notes, remarks.doubts, list(columns))

@@ -13,7 +13,7 @@ from svdlab.matrix import Column, Matrix, Reading
 from svdlab.readers.arrays import read_matrix_market, read_npy
 from svdlab.readers.decoding import decode_lines
 from svdlab.readers.literal import read_literal
-from svdlab.readers.options import Overrides, Report, find_named, parse_overrides
+from svdlab.readers.options import Overrides, Remarks, find_named, parse_overrides
 from svdlab.readers.tables.grid import Grid, split_lines
 from svdlab.readers.tables.table import read_table
 from svdlab.readers.workbook import SheetError, is_workbook, read_sheet
@@ -30,7 +30,7 @@ def read_matrix(path_or_bytes: PathOrBytes, **overrides: Any) -> Matrix:
     """
     options = parse_overrides(overrides)
     with np.errstate(all="ignore"):
-        matrix = _read(load_bytes(path_or_bytes), options, Report())
+        matrix = _read(load_bytes(path_or_bytes), options, Remarks())
     missing = int(np.count_nonzero(np.isnan(matrix.values)))
     if missing == matrix.values.size:
         raise InputError("No numbers were found: every cell is missing. Check the file.")
@@ -51,34 +51,34 @@ def load_bytes(source: PathOrBytes) -> bytes:
         ) from None
 
 
-def read_grid(data: bytes, options: Overrides, report: Report, *, prose: bool = False) -> Grid:
+def read_grid(data: bytes, options: Overrides, remarks: Remarks, *, prose: bool = False) -> Grid:
     """The cells of a workbook or of delimited text, for tables that are not matrices."""
     if is_workbook(data):
-        return read_sheet(data, options, report)[0]
-    return split_lines(decode_lines(data, options.encoding, report), options, report, prose=prose)
+        return read_sheet(data, options, remarks)[0]
+    return split_lines(decode_lines(data, options.encoding, remarks), options, remarks, prose=prose)
 
 
 def is_array_file(data: bytes) -> bool:
     return data.startswith(b"\x93NUMPY") or b"%%matrixmarket" in data[:20].lower()
 
 
-def _read(data: bytes, options: Overrides, report: Report) -> Matrix:
+def _read(data: bytes, options: Overrides, remarks: Remarks) -> Matrix:
     if data.startswith(b"\x93NUMPY"):
         return _choose_columns(read_npy(data), options)
     if is_array_file(data):
         return _choose_columns(read_matrix_market(data[data.index(b"%%") :]), options)
     if is_workbook(data):
-        grid, sheets = read_sheet(data, options, report)
+        grid, sheets = read_sheet(data, options, remarks)
         try:
-            return read_table(grid, options, report, sheets)
+            return read_table(grid, options, remarks, sheets)
         except InputError as error:
-            raise SheetError(f"{report.notes[0]} {error}", sheets) from None
-    lines = decode_lines(data, options.encoding, report)
+            raise SheetError(f"{remarks.notes[0]} {error}", sheets) from None
+    lines = decode_lines(data, options.encoding, remarks)
     if options.separator is None and (typed := read_literal(lines)):
         return _choose_columns(typed, options)
-    grid = split_lines(lines, options, report)
+    grid = split_lines(lines, options, remarks)
     del lines
-    return read_table(grid, options, report, [])
+    return read_table(grid, options, remarks, [])
 
 
 def _choose_columns(matrix: Matrix, options: Overrides) -> Matrix:

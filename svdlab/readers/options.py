@@ -69,6 +69,6 @@ def find_named(wanted: str | int, names: Sequence[str], kind: str) -> int:
 
 
 @dataclass
-class Report:
+class Remarks:
     notes: list[str] = field(default_factory=list)
     doubts: list[str] = field(default_factory=list)

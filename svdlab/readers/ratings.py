@@ -17,7 +17,7 @@ from svdcore.recommenders.ratings import Ratings
 from svdlab import limits
 from svdlab.matrix import Matrix, distinct
 from svdlab.readers.matrices import is_array_file, read_grid, read_matrix
-from svdlab.readers.options import Overrides, Report, find_named, parse_overrides
+from svdlab.readers.options import Overrides, Remarks, find_named, parse_overrides
 from svdlab.readers.tables.grid import Grid, spread
 from svdlab.readers.tables.numbers import (
     MISSING,
@@ -60,11 +60,11 @@ class RatingSet:
 def read_ratings(data: bytes, layout: str | None = None, **overrides: Any) -> RatingSet:
     """`layout` is "list" or "table"; `user`, `item` and `rating` name the columns of a list."""
     chosen = {role: overrides.pop(role, None) for role in ROLES}
-    options, report = parse_overrides(overrides), Report()
+    options, remarks = parse_overrides(overrides), Remarks()
     is_code = re.match(rb"\s*\[\s*[\[\d]", data[:50])
     if layout == "list" or not (layout == "table" or is_array_file(data) or is_code):
-        grid = read_grid(data, options, report)
-        if found := _read_list(grid, chosen, options, report, insist=layout == "list"):
+        grid = read_grid(data, options, remarks)
+        if found := _read_list(grid, chosen, options, remarks, insist=layout == "list"):
             return found
     return from_table(read_matrix(data, **overrides))
 
@@ -82,7 +82,7 @@ def from_table(matrix: Matrix) -> RatingSet:
 
 
 def _read_list(
-    grid: Grid, chosen: dict[str, str | None], options: Overrides, report: Report, insist: bool
+    grid: Grid, chosen: dict[str, str | None], options: Overrides, remarks: Remarks, insist: bool
 ) -> RatingSet | None:
     """None if the grid is rather a table."""
     width = Counter(grid.counts).most_common(1)[0][0] if grid.rows else 0
@@ -102,13 +102,13 @@ def _read_list(
         columns[place] = find_named(wanted, names, "column") if wanted else columns[place]
     body = range(full[0] + has_header, len(grid.rows))
     if not (
-        insist or named or any(chosen.values()) or _looks_like_list(grid, body, columns, report)
+        insist or named or any(chosen.values()) or _looks_like_list(grid, body, columns, remarks)
     ):
         return None
 
     limits.RATINGS.check(len(body))
     if has_header and width > 3 + offset and not (named or any(chosen.values())):
-        report.doubts.append(
+        remarks.doubts.append(
             "The header does not say which columns hold the user, item and rating, so the first "
             "three were taken. If that is wrong, choose them."
         )
@@ -124,8 +124,8 @@ def _read_list(
     roles = ", ".join(
         f"{role} in column {quoted(names[c])}" for role, c in zip(ROLES, columns, strict=True)
     )
-    report.notes.append(f"Layout: a list, with {roles}.")
-    return replace(_collect(grid, body, columns, options, report), columns=names)
+    remarks.notes.append(f"Layout: a list, with {roles}.")
+    return replace(_collect(grid, body, columns, options, remarks), columns=names)
 
 
 def _named_columns(names: list[str]) -> list[int] | None:
@@ -148,7 +148,7 @@ def _named_columns(names: list[str]) -> list[int] | None:
     return None if other is None and None in taken else [c for c in found if c is not None]
 
 
-def _looks_like_list(grid: Grid, body: range, columns: list[int], report: Report) -> bool:
+def _looks_like_list(grid: Grid, body: range, columns: list[int], remarks: Remarks) -> bool:
     """In a list users and items recur but pairs do not; in a table each user has one row."""
     users, items, ratings = (grid.column(column, body[:20_000]) for column in columns)
     if not users or fmean(map(is_number, spread(ratings, 200))) < 0.8:
@@ -167,7 +167,7 @@ def _looks_like_list(grid: Grid, body: range, columns: list[int], report: Report
     if not recurs or repeats_pairs or min(kinds) < WORD or width >= max(len(users), 5):
         return False
     if max(user_count, item_count) <= 11 and is_number(users[0]):
-        report.doubts.append(
+        remarks.doubts.append(
             "This could be a user, item, rating list or a small table. If it was read the wrong "
             "way, change the layout."
         )
@@ -176,13 +176,13 @@ def _looks_like_list(grid: Grid, body: range, columns: list[int], report: Report
 
 
 def _collect(
-    grid: Grid, body: range, columns: list[int], options: Overrides, report: Report
+    grid: Grid, body: range, columns: list[int], options: Overrides, remarks: Remarks
 ) -> RatingSet:
     (users, user_ids), (items, item_ids), (codes, texts) = (
         _numbered(grid.column(column, body), is_id=place < 2)
         for place, column in enumerate(columns)
     )
-    decimal = options.decimal or choose_decimal(texts[:1000], grid.separator, report)
+    decimal = options.decimal or choose_decimal(texts[:1000], grid.separator, remarks)
     values, kinds = np.array([parse_cell(text, decimal) for text in texts]).reshape(-1, 2)[codes].T
     has_ids = (
         np.array(list(map(bool, user_ids)), bool)[users]
@@ -194,18 +194,18 @@ def _collect(
         raise InputError("The rating column holds no numbers. Choose the column, or the layout.")
     if (faulty := ~usable & ((kinds == WORD) | (kinds >= NUMBER))).any():
         row = body[int(np.argmax(faulty))]
-        report.doubts.append(
+        remarks.doubts.append(
             f"Skipped {counted(int(faulty.sum()), 'row')} without a user, an item or a finite "
             f"rating, first on {grid.place(row)}: {quoted(' | '.join(grid.cells(row)))}."
         )
     if blank := int((~usable & ~faulty).sum()):
-        report.notes.append(f"Skipped {counted(blank, 'row')} with a missing rating.")
+        remarks.notes.append(f"Skipped {counted(blank, 'row')} with a missing rating.")
 
     users, items, values = users[usable], items[usable], values[usable]
     repeated = pd.Series(users * len(item_ids) + items).duplicated(keep="last").to_numpy()
     if repeated.any():
         first = int(np.argmax(repeated))
-        report.doubts.append(
+        remarks.doubts.append(
             f"{counted(int(repeated.sum()), 'repeated pair')}, such as user "
             f"{quoted(user_ids[users[first]])} and item {quoted(item_ids[items[first]])}: the last "
             "rating was kept."
@@ -214,11 +214,11 @@ def _collect(
         _compact(indices[~repeated], ids) for indices, ids in ((users, user_ids), (items, item_ids))
     )
     if (zeros := float(np.mean(values == 0))) > 0.3 and values.max() > 1:
-        report.doubts.append(
+        remarks.doubts.append(
             f"{zeros:.0%} of the ratings are 0. If 0 means unrated, switch that on."
         )
     data = Ratings(users, items, values[~repeated], (len(user_ids), len(item_ids)))
-    return RatingSet(data, user_ids, item_ids, False, report.notes, report.doubts)
+    return RatingSet(data, user_ids, item_ids, False, remarks.notes, remarks.doubts)
 
 
 def _numbered(cells: list[str], is_id: bool) -> tuple[Indices, list[str]]:
@@ -237,7 +237,7 @@ def _compact(indices: Indices, ids: list[str]) -> tuple[Indices, list[str]]:
 
 def read_item_names(data: bytes, items: list[str]) -> list[str]:
     """`items` with names from a file of id, name rows. An id that the file lacks stays."""
-    grid = read_grid(data, Overrides(), Report())
+    grid = read_grid(data, Overrides(), Remarks())
     rows = range(len(grid.rows))
     header = [clean_label(cell).lower() for cell in grid.cells(0)] if rows else []
     titled = (i for i, name in enumerate(header) if i and name.endswith(("title", "name")))

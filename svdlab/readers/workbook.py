@@ -6,7 +6,7 @@ from python_calamine import CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
 
 from svdcore import InputError
 from svdlab.readers.extents import check_workbook
-from svdlab.readers.options import Overrides, Report, find_named
+from svdlab.readers.options import Overrides, Remarks, find_named
 from svdlab.readers.tables.grid import Grid, spread
 from svdlab.readers.tables.numbers import is_number
 from svdlab.readers.tables.separators import JOINER
@@ -25,7 +25,7 @@ def is_workbook(data: bytes) -> bool:
     return data.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0"))
 
 
-def read_sheet(data: bytes, overrides: Overrides, report: Report) -> tuple[Grid, list[str]]:
+def read_sheet(data: bytes, overrides: Overrides, remarks: Remarks) -> tuple[Grid, list[str]]:
     """The chosen sheet, or else the first with a table of numbers; and every sheet's name."""
     try:
         check_workbook(data)
@@ -49,9 +49,9 @@ def read_sheet(data: bytes, overrides: Overrides, report: Report) -> tuple[Grid,
     # A cover sheet may hold a date or a version, but few numbers beside the data's.
     tables = [name for name, size in sizes.items() if size >= min(max(sizes.values()), 4)]
     chosen = next(name for name in tables if 50 * sizes[name] >= max(sizes.values()))
-    report.notes.append(f"Sheet: {quoted(chosen)}.")
+    remarks.notes.append(f"Sheet: {quoted(chosen)}.")
     if len(tables) > 1:
-        report.doubts.append(
+        remarks.doubts.append(
             f"Several sheets hold numbers ({listed(map(quoted, tables))}), and {quoted(chosen)} "
             "was read. Choose the sheet if you meant another."
         )

@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 from svdcore import InputError
 from svdcore.arrays import Floats
 from svdlab import limits
-from svdlab.readers.options import Report
+from svdlab.readers.options import Remarks
 from svdlab.readers.tables import numbers
 from svdlab.readers.tables.grid import Grid, spread
 
@@ -46,12 +46,12 @@ class Cells:
         return (self.grid.cells(row) + [""] * self.width)[: self.width]
 
 
-def parse_cells(grid: Grid, decimal: str | None, report: Report) -> Cells:
+def parse_cells(grid: Grid, decimal: str | None, remarks: Remarks) -> Cells:
     width, total = _table_width(grid), len(grid.rows)
     # Headers and labels are not charged, so a matrix right at the limit still passes.
     limits.check_shape(max(total - 1, 1), max(width - 1, 1))
-    decimal = decimal or numbers.choose_decimal(_marked_cells(grid), grid.separator, report)
-    report.notes.append(f"Decimal mark: {'point' if decimal == '.' else 'comma'}.")
+    decimal = decimal or numbers.choose_decimal(_marked_cells(grid), grid.separator, remarks)
+    remarks.notes.append(f"Decimal mark: {'point' if decimal == '.' else 'comma'}.")
     shape = total, width
     cells = Cells(grid, np.full(shape, np.nan), np.zeros(shape, np.uint8), decimal)
 

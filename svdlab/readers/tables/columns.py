@@ -8,7 +8,7 @@ import numpy as np
 
 from svdcore import InputError
 from svdcore.arrays import Mask
-from svdlab.readers.options import Overrides, Report, find_named
+from svdlab.readers.options import Overrides, Remarks, find_named
 from svdlab.readers.tables import patterns
 from svdlab.readers.tables.cells import Cells
 from svdlab.readers.tables.keys import is_key, is_serial
@@ -30,7 +30,7 @@ class Roles:
     texts: dict[int, list[str]]
 
 
-def assign_roles(cells: Cells, layout: Layout, overrides: Overrides, report: Report) -> Roles:
+def assign_roles(cells: Cells, layout: Layout, overrides: Overrides, remarks: Remarks) -> Roles:
     kinds = cells.kinds[layout.body]
     numbers, words = (mask.sum(axis=0, dtype=np.int32) for mask in (kinds >= NUMBER, kinds == WORD))
     given = layout.names or [""] * cells.width
@@ -43,7 +43,7 @@ def assign_roles(cells: Cells, layout: Layout, overrides: Overrides, report: Rep
     if not present.any():
         raise InputError("The rows below the header are empty. Check the file.")
 
-    is_text |= _truth_columns(kinds, numbers, names, overrides, report)
+    is_text |= _truth_columns(kinds, numbers, names, overrides, remarks)
     is_data, first = present & ~is_text, int(np.argmax(present))
     chosen = [find_named(wanted, names, "column") for wanted in overrides.columns or []]
 
@@ -63,7 +63,7 @@ def assign_roles(cells: Cells, layout: Layout, overrides: Overrides, report: Rep
         keys = labels
     else:
         may_be_key = not is_text[first] and first not in chosen
-        keys = [first] if may_be_key and is_key(cells, layout, first, is_data, report) else []
+        keys = [first] if may_be_key and is_key(cells, layout, first, is_data, remarks) else []
         texts |= {column: text_of(column) for column in keys}
         labels = _label_columns(texts, keys, first)
         # pandas leaves every level of its index unnamed.
@@ -74,30 +74,30 @@ def assign_roles(cells: Cells, layout: Layout, overrides: Overrides, report: Rep
 
     used = chosen or [int(column) for column in np.flatnonzero(is_data) if column not in keys]
     if not chosen:
-        used = [c for c in used if c == first or not is_serial(cells, layout, c, report)]
+        used = [c for c in used if c == first or not is_serial(cells, layout, c, remarks)]
         for column in set(texts).difference(keys, labels[:1] if labels[:1] == [0] else []):
             if words[column]:
-                _doubt_text(names[column], texts[column], int(numbers[column]), report)
+                _doubt_text(names[column], texts[column], int(numbers[column]), remarks)
     if not numbers[used].any():
         raise InputError("No column of numbers is left. Choose other columns, or fewer labels.")
 
-    report.notes.append(f"Row labels: {_named(names, labels) or 'none'}.")
+    remarks.notes.append(f"Row labels: {_named(names, labels) or 'none'}.")
     if left_out := sorted(set(map(int, np.flatnonzero(present))).difference(used, labels)):
-        report.notes.append(f"Left out of the matrix: {_named(names, left_out)}.")
+        remarks.notes.append(f"Left out of the matrix: {_named(names, left_out)}.")
     if unnamed := [c for c in range(min(used), max(used)) if not present[c]]:
-        report.notes.append(f"Dropped for having no name and no values: {_named(names, unnamed)}.")
+        remarks.notes.append(f"Dropped for having no name and no values: {_named(names, unnamed)}.")
     return Roles(names, used, labels, texts)
 
 
 def _truth_columns(
-    kinds: np.ndarray, numbers: np.ndarray, names: list[str], overrides: Overrides, report: Report
+    kinds: np.ndarray, numbers: np.ndarray, names: list[str], overrides: Overrides, remarks: Remarks
 ) -> Mask:
     """TRUE/FALSE columns are groups if they are few; else they are the data, as 1 and 0."""
     is_truth = (kinds[:100] == TRUTH).any(axis=0)
     if not is_truth.any() or overrides.columns:
         return np.zeros(len(names), dtype=np.bool_)
     are_groups = bool(2 * is_truth.sum() < np.count_nonzero(numbers))
-    report.doubts.append(
+    remarks.doubts.append(
         f"TRUE and FALSE in {_named(names, np.flatnonzero(is_truth).tolist())} were read as "
         f"{'groups' if are_groups else '1 and 0'}. If that is wrong, choose the columns."
     )
@@ -135,13 +135,13 @@ def _label_columns(texts: dict[int, list[str]], keys: list[int], first: int) -> 
     return next(filter(is_unique, candidates), keys or leading[:1])
 
 
-def _doubt_text(name: str, cells: list[str], numbers: int, report: Report) -> None:
+def _doubt_text(name: str, cells: list[str], numbers: int, remarks: Remarks) -> None:
     """A column that is nearly numbers must not vanish without a word."""
     filled = [cell for cell in cells[:200] if cell]
     near = [cell for cell in filled if _NUMBER_WITH_EXTRAS.fullmatch(cell)]
     if 10 * numbers >= len(cells) or 2 * len(near) > len(filled):
         example = next((cell for cell in filled if not cell.replace(".", "").isdigit()), "")
-        report.doubts.append(
+        remarks.doubts.append(
             f"Column {quoted(name)} was read as text because of cells such as {quoted(example)}. "
             "If it holds numbers, correct those cells, or choose it to treat them as missing."
         )

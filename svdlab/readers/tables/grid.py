@@ -10,7 +10,7 @@ import numpy as np
 
 from svdcore import InputError
 from svdlab import limits
-from svdlab.readers.options import SEPARATORS, Overrides, Report
+from svdlab.readers.options import SEPARATORS, Overrides, Remarks
 from svdlab.readers.tables.numbers import MISSING_MARKS, is_number
 from svdlab.readers.tables.separators import JOINER, choose_separator, join_cells
 from svdlab.wording import counted, quoted
@@ -78,7 +78,7 @@ def spread(items: list[T], count: int) -> list[T]:
 
 
 def split_lines(
-    text: list[str], overrides: Overrides, report: Report, *, prose: bool = False
+    text: list[str], overrides: Overrides, remarks: Remarks, *, prose: bool = False
 ) -> Grid:
     """In a table of `prose`, no line is a comment and numbers say nothing about the separator."""
     lines = _lines(text, overrides.skip_rows or 0)
@@ -103,20 +103,20 @@ def split_lines(
         [line[:1_000_000] for line in sample], prose
     )
     names = {JOINER: "none", **{mark: name for name, mark in SEPARATORS.items()}}
-    report.notes.append(f"Separator: {names.get(separator) or quoted(separator)}.")
+    remarks.notes.append(f"Separator: {names.get(separator) or quoted(separator)}.")
 
     joiner = separator
     if separator not in _DELIMITERS or any('"' in line for line in text):
         joiner = JOINER
         lines = {n: join_cells(line.replace(JOINER, " "), separator) for n, line in lines.items()}
     if marked:
-        _resolve_comments(lines, marked, separator, joiner, report)
+        _resolve_comments(lines, marked, separator, joiner, remarks)
     padding = joiner + " \t\u3000"
     lines = {n: line for n, line in lines.items() if line[-1:].isdigit() or line.lstrip(padding)}
     if not lines:
         raise InputError("The file has separators or comments but no values. Export it again.")
     if separator in "\t ":
-        _undo_alignment(lines, separator, joiner, report)
+        _undo_alignment(lines, separator, joiner, remarks)
     quoted_labels = all(line.startswith('"') and line.count('"') < 8 for line in sample[1:])
     return Grid(list(lines.values()), list(lines), joiner, separator, quoted_labels)
 
@@ -164,7 +164,7 @@ def _is_marked(line: str) -> bool:
 
 
 def _resolve_comments(
-    lines: Lines, marked: Lines, separator: str, joiner: str, report: Report
+    lines: Lines, marked: Lines, separator: str, joiner: str, remarks: Remarks
 ) -> None:
     """Drop comments. A row such as "% change,1,2" stays, and so does numpy's "# x,y" header."""
     plain = [n for n in lines if n not in marked] or list(lines)
@@ -184,19 +184,19 @@ def _resolve_comments(
     if inside := [
         n for n in marked if plain[0] < n < plain[-1] and n + 1 in marked and n not in lines
     ]:
-        report.doubts.append(
+        remarks.doubts.append(
             f"Comments from line {inside[0]} on interrupt the rows, which were read as one table. "
             "If they start another, keep one table to a file."
         )
     if dropped:
-        report.notes.append(f"Skipped {counted(dropped, 'comment line')}.")
+        remarks.notes.append(f"Skipped {counted(dropped, 'comment line')}.")
 
 
 def _numeric(cells: list[str]) -> bool:
     return 2 * sum(map(is_number, cells[:50])) > len(cells[:50])
 
 
-def _undo_alignment(lines: Lines, separator: str, joiner: str, report: Report) -> None:
+def _undo_alignment(lines: Lines, separator: str, joiner: str, remarks: Remarks) -> None:
     """Even out rows that are ragged only because they were laid out for the eye."""
     rows = {n: line for n, line in lines.items() if re.search(r"\d", line)}
     if len({line.count(joiner) for line in rows.values()}) < 2:
@@ -210,7 +210,7 @@ def _undo_alignment(lines: Lines, separator: str, joiner: str, report: Report) -
         )
         if not is_ruled and len({packed[n].count(joiner) for n in rows}) == 1:
             lines.update(packed)
-            report.notes.append("Repeated tabs only align the columns: they are not empty cells.")
+            remarks.notes.append("Repeated tabs only align the columns: they are not empty cells.")
         return
     cells = {n: line.split(joiner) for n, line in rows.items()}
     cells = {n: row for n, row in cells.items() if not is_number(row[0]) and is_number(row[-1])}
@@ -221,9 +221,9 @@ def _undo_alignment(lines: Lines, separator: str, joiner: str, report: Report) -
     names = {n: row[:-width] for n, row in cells.items() if _number_tail(row) >= width}
     if any(len(name) > 1 and not is_number(name[-1]) for name in names.values()):
         lines.update({n: joiner.join([" ".join(x), *cells[n][-width:]]) for n, x in names.items()})
-        report.notes.append("Words before the numbers of a row are one label.")
+        remarks.notes.append("Words before the numbers of a row are one label.")
         if numbered := [name for name in names.values() if is_number(name[-1])]:
-            report.doubts.append(
+            remarks.doubts.append(
                 f"{quoted(' '.join(numbered[0]))} was read as a row label, though it ends in a "
                 "number. If that is a value, the row is too long: correct the file."
             )

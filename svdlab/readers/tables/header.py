@@ -19,7 +19,7 @@ def find_header(table: Tally, quiet: bool) -> tuple[list[int], int]:
     if above >= 0 and _is_short_header(table, above, start):
         return [above], above + 1
     header = _header_block(table, above)
-    doubts = [] if quiet else table.report.doubts
+    doubts = [] if quiet else table.remarks.doubts
     if numbers_are_header(table, start, header, doubts):
         header = [*(header if above == start - 1 else []), start]
         return header, _first_body_row(table, header)
@@ -71,7 +71,7 @@ def _first_data_row(table: Tally) -> int:
         is_apart = table.grid.follows_gap(row) and len(before) < len(after) and not has_years
         if is_apart or (lacks_text | (is_detail & filled[row, 2:].any())).all():
             if is_apart or not is_detail.all():
-                table.report.doubts.append(
+                table.remarks.doubts.append(
                     f"{counted(len(before), 'row')} of numbers above {table.grid.place(row)} "
                     "were taken for notes or annotations. If they are data, set the lines to "
                     "skip and the header rows."
@@ -99,7 +99,7 @@ def _is_short_header(table: Tally, row: int, start: int) -> bool:
     is_key = patterns.is_whole(first_column) and len(set(first_column)) == len(first_column)
     if not is_key or table.fits[row] or table.used_width == 2 or grid.separator == " ":
         return False
-    table.report.doubts.append(
+    table.remarks.doubts.append(
         "The header is one cell short, so the first column was read as row labels. If it is "
         "data, set the label columns to 0."
     )
@@ -136,7 +136,7 @@ def _check_title(table: Tally, row: int, start: int) -> None:
         return
     if table.grid.separator != " ":
         raise table.ragged(row)
-    table.report.doubts.append(
+    table.remarks.doubts.append(
         f"{table.grid.place(row).capitalize()} has {width} words for {table.used_width} columns, "
         "and was skipped as a title. If it is the header, put names with spaces in quotes."
     )

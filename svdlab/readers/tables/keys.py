@@ -5,7 +5,7 @@ import re
 import numpy as np
 
 from svdcore.arrays import Mask
-from svdlab.readers.options import Report
+from svdlab.readers.options import Remarks
 from svdlab.readers.tables import patterns
 from svdlab.readers.tables.cells import Cells
 from svdlab.readers.tables.numbers import FRACTION, WORD
@@ -13,7 +13,7 @@ from svdlab.readers.tables.rows import Layout
 from svdlab.wording import quoted
 
 
-def is_key(cells: Cells, layout: Layout, column: int, numeric: Mask, report: Report) -> bool:
+def is_key(cells: Cells, layout: Layout, column: int, numeric: Mask, remarks: Remarks) -> bool:
     """Whether a first column of numbers names the rows: an index, an id, a year."""
     values, others = cells.values[layout.body, column], int(numeric.sum()) - numeric[column]
     name = layout.names[column] if layout.names else None
@@ -47,7 +47,7 @@ def is_key(cells: Cells, layout: Layout, column: int, numeric: Mask, report: Rep
     else:
         return False
     reading, other = ("row labels", 0) if verdict else ("data", 1)
-    report.doubts.append(
+    remarks.doubts.append(
         f"The first column{f', {quoted(name)},' if name else ''} {why}, and was read as {reading}. "
         f"If that is wrong, set the label columns to {other + column}."
     )
@@ -62,7 +62,7 @@ def _dwarfs_the_rest(cells: Cells, layout: Layout, column: int) -> bool:
     )
 
 
-def is_serial(cells: Cells, layout: Layout, column: int, report: Report) -> bool:
+def is_serial(cells: Cells, layout: Layout, column: int, remarks: Remarks) -> bool:
     """Whether a later column that is named like an id is one."""
     name = layout.names[column] if layout.names else None
     if name is None or (name and not patterns.is_id_name(name)):
@@ -71,7 +71,7 @@ def is_serial(cells: Cells, layout: Layout, column: int, report: Report) -> bool
     if not patterns.is_whole(values) or len(np.unique(values)) < max(len(values), 3):
         return False
     verdict = patterns.is_counter(values) or bool(patterns.CODE_NAME.fullmatch(name))
-    report.doubts.append(
+    remarks.doubts.append(
         f"Column {quoted(name or column + 1)} looks like an id, and was "
         f"{'left out' if verdict else 'read as data'}. If that is wrong, choose the columns."
     )

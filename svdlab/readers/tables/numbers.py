@@ -5,7 +5,7 @@ import re
 import unicodedata
 from collections.abc import Iterable
 
-from svdlab.readers.options import Report
+from svdlab.readers.options import Remarks
 from svdlab.wording import quoted
 
 # Kinds of cell. From NUMBER on, the cell has a value.
@@ -92,7 +92,7 @@ def _dressed(found: re.Match[str], decimal: str) -> tuple[float, int]:
     return math.nan, WORD
 
 
-def choose_decimal(cells: Iterable[str], separator: str, report: Report) -> str:
+def choose_decimal(cells: Iterable[str], separator: str, remarks: Remarks) -> str:
     """The mark that most cells can only be read with. `1,234` and `1.234` fit both."""
     votes, open_cell, has_hundreds = {".": 0, ",": 0}, "", False
     for cell in cells:
@@ -109,7 +109,7 @@ def choose_decimal(cells: Iterable[str], separator: str, report: Report) -> str:
     decimal = "," if "," in open_cell and separator == ";" else "."
     if "," in open_cell or separator == ";" or (has_hundreds and separator != ","):
         other = "," if decimal == "." else "."
-        report.doubts.append(
+        remarks.doubts.append(
             f"{quoted(open_cell)} was read as {parse_cell(open_cell, decimal)[0]:g}, but could "
             f"mean {parse_cell(open_cell, other)[0]:g}. If so, change the decimal mark."
         )

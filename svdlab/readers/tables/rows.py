@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from svdcore import InputError
-from svdlab.readers.options import Overrides, Report
+from svdlab.readers.options import Overrides, Remarks
 from svdlab.readers.tables import patterns
 from svdlab.readers.tables.cells import Cells
 from svdlab.readers.tables.header import column_names, find_header
@@ -22,8 +22,8 @@ class Layout:
     body: list[int]
 
 
-def find_layout(cells: Cells, overrides: Overrides, report: Report) -> Layout:
-    table = Tally(cells, report)
+def find_layout(cells: Cells, overrides: Overrides, remarks: Remarks) -> Layout:
+    table = Tally(cells, remarks)
     if overrides.header_rows is not None and overrides.skip_rows is not None:
         top = overrides.header_rows
         header = list(range(min(top, len(cells.values))))
@@ -36,10 +36,10 @@ def find_layout(cells: Cells, overrides: Overrides, report: Report) -> Layout:
         if overrides.skip_rows is not None and not header:
             top = 0
     if skipped := (header[0] if header else top):
-        report.notes.append(f"Skipped {counted(skipped, 'title line')} above the table.")
+        remarks.notes.append(f"Skipped {counted(skipped, 'title line')} above the table.")
     names = column_names(table, header)
     places = listed(cells.grid.place(row) for row in header)
-    report.notes.append(f"Header: {places or 'none'}.")
+    remarks.notes.append(f"Header: {places or 'none'}.")
 
     if overrides.skip_footer is None:
         bottom = _find_bottom(table, top)
@@ -48,7 +48,7 @@ def find_layout(cells: Cells, overrides: Overrides, report: Report) -> Layout:
     if not (body := _body(table, top, max(bottom, top), header)):
         raise InputError("No rows of numbers are left below the header. Skip fewer rows.")
     if bottom < len(cells.values):
-        report.notes.append(
+        remarks.notes.append(
             f"Skipped {counted(len(cells.values) - bottom, 'line')} below the table, from "
             f"{quoted(cells.grid.cells(bottom)[0])} on {cells.grid.place(bottom)}."
         )
@@ -67,7 +67,7 @@ def _find_bottom(table: Tally, top: int) -> int:
         bottom -= 1
     while bottom - 2 > top and (label := _total_label(table, bottom - 1)):
         bottom -= 1
-        table.report.doubts.append(
+        table.remarks.doubts.append(
             f"The row {quoted(label)} on {table.grid.place(bottom)} looks like a summary, and "
             "was left out. To keep it, set the footer rows to 0."
         )
@@ -101,7 +101,7 @@ def _body(table: Tally, top: int, bottom: int, header: list[int]) -> list[int]:
         elif not table.fits[row]:
             raise table.ragged(row)
     if skipped:
-        table.report.doubts.append(
+        table.remarks.doubts.append(
             f"Skipped headings inside the table: "
             f"{listed(map(table.grid.place, sorted(skipped)))}"
             ". If they start separate tables, keep one table to a file."

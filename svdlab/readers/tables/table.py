@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from svdlab import limits
 from svdlab.matrix import Column, Matrix, Reading, distinct, numbered
-from svdlab.readers.options import Overrides, Report
+from svdlab.readers.options import Overrides, Remarks
 from svdlab.readers.tables import inspection, patterns
 from svdlab.readers.tables.cells import Cells, parse_cells
 from svdlab.readers.tables.columns import Roles, assign_roles
@@ -17,30 +17,30 @@ from svdlab.readers.tables.numbers import BLANK, NUMBER, clean_label
 from svdlab.readers.tables.rows import Layout, find_layout
 
 
-def read_table(grid: Grid, overrides: Overrides, report: Report, sheets: list[str]) -> Matrix:
+def read_table(grid: Grid, overrides: Overrides, remarks: Remarks, sheets: list[str]) -> Matrix:
     if grid.rows[0].startswith(patterns.CORNER + grid.joiner):
         overrides = _as_exported(overrides, grid)
-    cells = parse_cells(grid, overrides.decimal, report)
-    layout = find_layout(cells, overrides, report)
-    roles = assign_roles(cells, layout, overrides, report)
+    cells = parse_cells(grid, overrides.decimal, remarks)
+    layout = find_layout(cells, overrides, remarks)
+    roles = assign_roles(cells, layout, overrides, remarks)
     limits.check_shape(len(layout.body), len(roles.numbers))
     values, kinds = (
         _block(array, layout.body, roles.numbers) for array in (cells.values, cells.kinds)
     )
     if overrides.missing_code is None:
-        inspection.doubt_codes(values, report)
+        inspection.doubt_codes(values, remarks)
     else:
         values[values == overrides.missing_code] = np.nan
-    inspection.inspect_cells(cells, layout, roles, values, kinds, report)
+    inspection.inspect_cells(cells, layout, roles, values, kinds, remarks)
     if overrides.separator is None:
-        inspection.doubt_comma(grid, layout, report)
+        inspection.doubt_comma(grid, layout, remarks)
 
     parts = zip(*(roles.texts[column] for column in roles.labels), strict=True)
     row_labels = [" / ".join(filter(None, part)) for part in parts] or numbered(len(values))
     col_labels = (
         [roles.names[c] for c in roles.numbers] if layout.names else numbered(values.shape[1])
     )
-    inspection.doubt_totals(values, row_labels, col_labels, report)
+    inspection.doubt_totals(values, row_labels, col_labels, remarks)
     names = distinct(roles.names)
     groups = {
         names[column] if layout.names else f"column {column + 1}": texts
@@ -54,7 +54,7 @@ def read_table(grid: Grid, overrides: Overrides, report: Report, sheets: list[st
     reading = Reading(
         sheets, names, roles.numbers, others, roles.labels, bool(layout.names), in_force
     )
-    return Matrix(values, row_labels, col_labels, report.notes, report.doubts, groups, reading)
+    return Matrix(values, row_labels, col_labels, remarks.notes, remarks.doubts, groups, reading)
 
 
 def _other_columns(

@@ -3,7 +3,7 @@
 import numpy as np
 
 from svdcore import InputError
-from svdlab.readers.options import Report
+from svdlab.readers.options import Remarks
 from svdlab.readers.tables import patterns
 from svdlab.readers.tables.cells import Cells
 from svdlab.readers.tables.numbers import MISSING, NUMBER, WORD
@@ -13,8 +13,8 @@ from svdlab.wording import counted, quoted
 class Tally:
     """Counts, for each row, the numbers and words that stand in columns of numbers."""
 
-    def __init__(self, cells: Cells, report: Report) -> None:
-        self.cells, self.grid, self.report = cells, cells.grid, report
+    def __init__(self, cells: Cells, remarks: Remarks) -> None:
+        self.cells, self.grid, self.remarks = cells, cells.grid, remarks
         is_number, is_word = cells.kinds >= NUMBER, cells.kinds == WORD
         counts = np.array(self.grid.counts)
         voters = is_number.any(axis=1) & (counts == cells.width)
