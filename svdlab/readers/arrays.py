@@ -41,6 +41,7 @@ def read_npy(data: bytes) -> Matrix:
 def read_matrix_market(data: bytes) -> Matrix:
     import scipy.io
 
+    data = b"%%" + data.lstrip(b"%")
     # scipy's parser reads past the end of a last line that has no line feed.
     data = data.replace(b"\r\n", b"\n").replace(b"\r", b"\n").replace(b"\0", b"?") + b"\n"
     try:

@@ -6,42 +6,52 @@ from itertools import islice
 import chardet
 
 from svdcore import InputError
+from svdcore.messages import msg
 from svdlab import limits
-from svdlab.readers.options import Remarks
+from svdlab.readers.formats import Format, refusal
+from svdlab.readers.packing import Content
 from svdlab.wording import quoted
 
-_DETECTED = ["utf-8", "utf-8-sig", "utf-16", "cp932", "cp1252"]
+_DETECTED = ["utf-8", "utf-8-sig", "utf-16", "cp932", "euc-jp", "cp1252"]
+_SPARE_LINES = 1000  # for titles, comments and footnotes
 
 
-def decode_lines(data: bytes, encoding: str | None, remarks: Remarks) -> list[str]:
-    """The lines, without their line ends, whichever kind those are."""
-    if data.startswith(b"%PDF"):
-        raise InputError(
-            "This is a PDF, whatever its name says. Export its content as CSV or text."
-        )
-    # Any byte may decide the encoding, except in ASCII, where a long search finds nothing new.
-    reach = 2000 if (is_ascii := data.isascii()) else len(data)
-    name = (
-        encoding or chardet.detect(data, max_bytes=reach, include_encodings=_DETECTED)["encoding"]
-    )
-    if name is None:
-        raise InputError(
-            "This file holds binary data, not text. Unpack it if it is an archive, save it as "
-            "CSV, or choose its encoding."
-        )
-    most = 2 * limits.SIDE.value  # room for a blank line after every row
+def decode_lines(content: Content, rows: limits.Limit = limits.SIDE) -> list[str]:
+    """The lines, without their line ends. `rows` is the limit on what a line stands for."""
+    if content.format is not Format.TEXT:
+        raise refusal(content.format)
+    name, shown = _encoding(content)
+    # There is room for a blank line after every row.
+    most = 2 * max(rows.value, limits.SIDE.value) + _SPARE_LINES
     try:
-        lines = [
-            line.rstrip("\n") for line in islice(io.TextIOWrapper(io.BytesIO(data), name), most)
-        ]
+        stream = io.TextIOWrapper(io.BytesIO(content.data), name)
+        lines = [line.rstrip("\n") for line in islice(stream, most)]
     except LookupError:
-        raise InputError(f"There is no encoding {quoted(name)}. Try utf-8 or cp932.") from None
+        raise InputError(
+            msg("There is no encoding {name}. Try utf-8 or cp932.", name=quoted(name))
+        ) from None
     except ValueError:
-        raise InputError(f"The file is not {quoted(name)} text. Choose its encoding.") from None
+        raise InputError(
+            msg("The file is not {name} text. Choose its encoding.", name=quoted(name))
+        ) from None
     if len(lines) == most:
-        limits.SIDE.check(most)
+        rows.check(most, msg("The file has {lines:,} lines or more.", lines=most))
     lines[:1] = [line.removeprefix("\ufeff") for line in lines[:1]]
     if not any(map(str.strip, lines)):
-        raise InputError("The file is empty. Check that it was saved or exported completely.")
-    remarks.notes.append(f"Encoding: {'ASCII' if is_ascii and not encoding else quoted(name)}.")
+        raise InputError(msg("The file is empty. Check that it was saved or exported completely."))
+    content.remarks.notes.append(msg("Encoding: {name}.", name=shown))
     return lines
+
+
+def _encoding(content: Content) -> tuple[str, str]:
+    """Its name for Python, and for the user."""
+    if name := content.overrides.encoding:
+        return name, quoted(name)
+    # Any byte may decide the encoding, except in ASCII, where a long search finds nothing new.
+    reach = 2000 if (is_ascii := content.data.isascii()) else len(content.data)
+    name = chardet.detect(content.data, max_bytes=reach, include_encodings=_DETECTED)["encoding"]
+    if name is None:
+        raise InputError(
+            msg("This file holds binary data, not text. Save it as CSV, or choose its encoding.")
+        )
+    return name, "ASCII" if is_ascii else quoted(name)

@@ -1,7 +1,6 @@
 """Documents from lines, whole files, a table's text column, or a term × document matrix."""
 
 import re
-from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from statistics import fmean
@@ -14,16 +13,17 @@ from svdcore.arrays import Floats
 from svdlab import limits
 from svdlab.matrix import Matrix, distinct, numbered
 from svdlab.readers.decoding import decode_lines
-from svdlab.readers.matrices import is_array_file, read_grid, read_matrix
-from svdlab.readers.options import Overrides, Remarks, find_named, parse_overrides
-from svdlab.readers.tables.grid import Grid, spread
-from svdlab.readers.tables.numbers import clean_label, is_number
-from svdlab.readers.tables.separators import JOINER
-from svdlab.readers.workbook import is_workbook
+from svdlab.readers.formats import ARRAY_FORMATS, Format
+from svdlab.readers.grids import read_grid
+from svdlab.readers.matrices import matrix_in
+from svdlab.readers.options import Overrides, find_column, parse_overrides
+from svdlab.readers.packing import Content, unpack
+from svdlab.readers.remarks import Remarks
+from svdlab.readers.tables.grid import JOINER, Grid, spread
+from svdlab.readers.tables.header_over_text import count_words
+from svdlab.readers.tables.numbers import is_number
+from svdlab.readers.tables.records import find_records
 from svdlab.wording import counted, quoted
-
-# A run between spaces, or two characters of a script that has none. A URL is one word.
-_WORD = re.compile(r"[\u3041-\u9fff]{1,2}|[^\s\u3000-\u9fff]+")
 
 
 @dataclass(frozen=True, eq=False)
@@ -46,30 +46,30 @@ def read_documents(
     **overrides: Any,
 ) -> Corpus:
     """Several files are a document each. `layout`: lines, paragraphs, column or matrix."""
-    options, remarks = parse_overrides(overrides), Remarks()
+    options = parse_overrides(overrides)
     if len(files) > 1:
         texts = [_named_text(name, data, options) for name, data in files]
-        return _corpus(
-            [name for name, _ in files], texts, Remarks(["Layout: a document per file."])
-        )
-    name, data = files[0]
-    if layout == "matrix" or is_array_file(data):
-        return from_counts(read_matrix(data, **overrides))
+        remarks = Remarks(["Layout: a document per file."])
+        return _corpus([name for name, _ in files], texts, remarks)
+    name, content = files[0][0], unpack(files[0][1], options)
+    if layout == "matrix" or content.format in ARRAY_FORMATS:
+        return from_counts(matrix_in(content))
     # Prose is full of commas, so only its name, its tabs or its numbers make a file a table.
-    is_csv = is_workbook(data) or name.lower().endswith((".csv", ".tsv"))
-    looks_like_table = b"\t" in data[:200].strip() or re.search(rb"([,; ]\d+){3}\s*\n", data[:5000])
+    is_csv = content.format is not Format.TEXT or re.search(r"(?i)\.[ct]sv(\.\w+)?$", name)
+    start = content.data[:5000]
+    looks_like_table = b"\t" in start[:200].strip() or re.search(rb"([,; ]\d+){3}\s*\n", start)
     if layout == "column" or (layout is None and (is_csv or looks_like_table)):
-        grid = read_grid(data, options, remarks, prose=True)
+        trial = replace(content, remarks=content.remarks.copy())
+        grid = read_grid(trial, limits.DOCUMENTS, prose=True)
         if layout is None and _holds_counts(grid):
-            return from_counts(read_matrix(data, **overrides))
+            return from_counts(matrix_in(content))
         is_even = len(set(grid.counts)) == 1
         if grid.separator not in (" ", "、") and (is_even or (is_csv and grid.counts[0] > 1)):
-            return _from_column(grid, column, options, remarks)
-        remarks = Remarks()
+            return _from_column(grid, column, trial)
         if is_csv or layout == "column":  # one column, whose commas are punctuation
-            grid = read_grid(data, replace(options, separator=JOINER), remarks, prose=True)
-            return _from_column(grid, column, options, remarks)
-    return _from_lines(decode_lines(data, options.encoding, remarks), layout, options, remarks)
+            content = replace(content, overrides=replace(content.overrides, separator=JOINER))
+            return _from_column(read_grid(content, limits.DOCUMENTS, prose=True), column, content)
+    return _from_lines(decode_lines(content, limits.DOCUMENTS), layout, options, content.remarks)
 
 
 def _from_lines(
@@ -123,47 +123,24 @@ def from_counts(matrix: Matrix) -> Corpus:
 
 def _named_text(name: str, data: bytes, options: Overrides) -> str:
     try:
-        return "\n".join(decode_lines(data, options.encoding, Remarks()))
+        return "\n".join(decode_lines(unpack(data, options)))
     except InputError as error:
         raise InputError(f"{quoted(name)}: {error}") from None
 
 
-def _from_column(grid: Grid, wanted: str | None, options: Overrides, remarks: Remarks) -> Corpus:
-    limits.DOCUMENTS.check(len(grid.rows) - 1)
-    width = Counter(grid.counts).most_common(1)[0][0]
-    top = next((row for row in range(min(len(grid.rows), 10)) if grid.filled_width(row) > 1), 0)
-    first, rows = [clean_label(cell) for cell in grid.cells(top)], list(range(top, len(grid.rows)))
-    for row in rows:
-        if grid.filled_width(row) > len(first) or len(first) < width - 1:
-            raise InputError(
-                f"{grid.place(row).capitalize()} has {counted(grid.counts[row], 'cell')}, but the "
-                f"first row has {len(first)}. Put quotes round texts that hold the separator, or "
-                "choose a document per line."
-            )
-    samples = [grid.column(c, spread(rows[1:] or rows, 200)) for c in range(len(first))]
-    wordiness = [fmean(len(_WORD.findall(cell)) for cell in sample) for sample in samples]
-    longest = int(np.argmax(wordiness))
-    # A header is much shorter than the texts, or has a word above a column of numbers or dates.
-    is_short = 2 * len(_WORD.findall(first[longest])) <= max(wordiness[longest], 2)
-    over_numbers = (
-        not re.search(r"\d", name) and all(cell[:1].isdigit() for cell in sample)
-        for name, sample in zip(first, samples, strict=True)
+def _from_column(grid: Grid, wanted: str | None, content: Content) -> Corpus:
+    records = find_records(grid, content.overrides, content.remarks)
+    limits.DOCUMENTS.check(len(records))
+    records.check_rows()
+    names, columns = records.names, range(len(records.names))
+    wordiness = [fmean(map(count_words, records.sample(c) or [""])) for c in columns]
+    chosen = find_column(wanted, names) if wanted else int(np.argmax(wordiness))
+    others = (records.texts(c) for c in columns[:5] if c != chosen)
+    labels = next((x for x in others if len(set(x)) == len(x)), numbered(len(records)))
+    content.remarks.notes.append(
+        f"Layout: a document per row, from column {quoted(names[chosen])}."
     )
-    is_name = is_short and len(first[longest].split()) <= 3 and not any(map(is_number, first))
-    has_header = is_name or any(over_numbers)
-    has_header = has_header if options.header_rows is None else options.header_rows > 0
-    names = distinct([name if has_header and name else str(i + 1) for i, name in enumerate(first)])
-    chosen = find_named(wanted, names, "column") if wanted else longest
-    body = rows[has_header:]
-    others = (
-        list(map(clean_label, grid.column(c, body)))
-        for c in range(min(len(first), 5))
-        if c != chosen
-    )
-    labels = next((texts for texts in others if len(set(texts)) == len(texts)), numbered(len(body)))
-    remarks.notes.append(f"Layout: a document per row, from column {quoted(names[chosen])}.")
-    remarks.notes.append(f"Header: {grid.place(top) if has_header else 'none'}.")
-    return _corpus(labels, grid.column(chosen, body), remarks, names)
+    return _corpus(labels, records.grid.column(chosen, records.body), content.remarks, names)
 
 
 def _corpus(

@@ -1,13 +1,15 @@
-"""The decisions a user may take over from the reader, and the record of those it took."""
+"""The decisions that a user may take over from the reader."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field, fields
+from dataclasses import dataclass, fields, replace
 from typing import Any
 
 from svdcore import InputError
+from svdcore.messages import listed, msg, sentences
 from svdlab.wording import quoted
 
 SEPARATORS = {"comma": ",", "semicolon": ";", "tab": "\t", "pipe": "|", "space": " ", "::": "::"}
+_COUNTS = ("skip_rows", "skip_footer", "header_rows", "label_columns")
 
 
 @dataclass(frozen=True)
@@ -25,50 +27,81 @@ class Overrides:
     missing_code: float | None = None
     columns: Sequence[str | int] | None = None
 
+    def with_defaults(self, defaults: Mapping[str, Any]) -> "Overrides":
+        return replace(self, **{n: x for n, x in defaults.items() if getattr(self, n) is None})
+
 
 def parse_overrides(given: Mapping[str, Any]) -> Overrides:
-    known = [option.name for option in fields(Overrides)]
     chosen = {name: value for name, value in given.items() if value is not None}
     for name, value in chosen.items():
-        if name not in known:
-            raise InputError(f"There is no option {quoted(name)}. Use one of: {', '.join(known)}.")
-        is_count = name in ("skip_rows", "skip_footer", "header_rows", "label_columns")
-        if is_count and not (isinstance(value, int) and value >= 0):
-            raise InputError(f"{name} is {quoted(value)}, but must be a whole number from 0.")
-    if not isinstance(chosen.get("missing_code", 0), int | float):
-        raise InputError(f"missing_code is {quoted(chosen['missing_code'])}, but must be a number.")
+        _check(name, value)
     if "separator" in chosen:
-        name = str(chosen["separator"])
-        chosen["separator"] = mark = {**SEPARATORS, "\\t": "\t"}.get(name, name)
-        if mark != "::" and (len(mark) != 1 or mark in '"\r\n' or mark.isalnum()):
-            raise InputError(
-                f"The separator {quoted(name)} is not one punctuation mark, nor one of: "
-                f"{', '.join(SEPARATORS)}."
-            )
+        chosen["separator"] = _separator(str(chosen["separator"]))
     if "decimal" in chosen:
-        chosen["decimal"] = {"point": ".", "comma": ","}.get(chosen["decimal"], chosen["decimal"])
-        if chosen["decimal"] not in (".", ","):
-            raise InputError(
-                f"The decimal mark {quoted(chosen['decimal'])} must be point or comma."
-            )
+        chosen["decimal"] = _decimal_mark(str(chosen["decimal"]))
     if isinstance(chosen.get("columns"), str | int):
         chosen["columns"] = [chosen["columns"]]
     return Overrides(**chosen)
 
 
+def _check(name: str, value: object) -> None:
+    known = [option.name for option in fields(Overrides)]
+    if name not in known:
+        raise InputError(
+            msg(
+                "There is no option {name}. Use one of: {known}.",
+                name=quoted(name),
+                known=listed(known, len(known)),
+            )
+        )
+    given = {"name": name, "value": quoted(value)}
+    if name in _COUNTS and not (isinstance(value, int) and value >= 0):
+        raise InputError(msg("{name} is {value}, but must be a whole number from 0.", **given))
+    if name == "missing_code" and not isinstance(value, int | float):
+        raise InputError(msg("{name} is {value}, but must be a number.", **given))
+
+
+def _separator(name: str) -> str:
+    mark = {**SEPARATORS, "\\t": "\t"}.get(name, name)
+    if mark != "::" and (len(mark) != 1 or mark in '"\r\n' or mark.isalnum()):
+        raise InputError(
+            msg(
+                "The separator {name} is not one punctuation mark, nor one of: {known}.",
+                name=quoted(name),
+                known=listed(SEPARATORS),
+            )
+        )
+    return mark
+
+
+def _decimal_mark(name: str) -> str:
+    mark = {"point": ".", "comma": ","}.get(name, name)
+    if mark not in (".", ","):
+        raise InputError(msg("The decimal mark {name} must be point or comma.", name=quoted(name)))
+    return mark
+
+
+def find_column(wanted: str | int, names: Sequence[str]) -> int:
+    """The index of a column given by its name, or by its number from 1."""
+    return _find(wanted, names, msg("There is no column {name}.", name=quoted(wanted)))
+
+
 def find_named(wanted: str | int, names: Sequence[str], kind: str) -> int:
-    """The index of a sheet or column given by its name, or by its number from 1."""
+    return find_column(wanted, names)
+
+
+def find_sheet(wanted: str | int, names: Sequence[str]) -> int:
+    return _find(wanted, names, msg("There is no sheet {name}.", name=quoted(wanted)))
+
+
+def _find(wanted: str | int, names: Sequence[str], absence: str) -> int:
     if isinstance(wanted, str) and wanted in names:
         return names.index(wanted)
     if str(wanted).isdecimal() and 1 <= int(wanted) <= len(names):
         return int(wanted) - 1
-    raise InputError(
-        f"There is no {kind} {quoted(wanted)}. Give a number from 1 to {len(names)}, or a name "
-        f"such as {quoted(names[0])}."
+    advice = msg(
+        "Give a number from 1 to {last}, or a name such as {name}.",
+        last=len(names),
+        name=quoted(names[0]),
     )
-
-
-@dataclass
-class Remarks:
-    notes: list[str] = field(default_factory=list)
-    doubts: list[str] = field(default_factory=list)
+    raise InputError(sentences(absence, advice))

@@ -1,7 +1,6 @@
 """Ratings from a user, item, rating list or a users × items table, and names for the items."""
 
 import re
-from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from itertools import compress
@@ -16,18 +15,16 @@ from svdcore.arrays import Indices
 from svdcore.recommenders.ratings import Ratings
 from svdlab import limits
 from svdlab.matrix import Matrix, distinct
-from svdlab.readers.matrices import is_array_file, read_grid, read_matrix
-from svdlab.readers.options import Overrides, Remarks, find_named, parse_overrides
-from svdlab.readers.tables.grid import Grid, spread
-from svdlab.readers.tables.numbers import (
-    MISSING,
-    NUMBER,
-    WORD,
-    choose_decimal,
-    clean_label,
-    is_number,
-    parse_cell,
-)
+from svdlab.readers.formats import ARRAY_FORMATS
+from svdlab.readers.grids import read_grid, read_records
+from svdlab.readers.matrices import matrix_in
+from svdlab.readers.options import Overrides, find_column, parse_overrides
+from svdlab.readers.packing import unpack
+from svdlab.readers.remarks import Remarks
+from svdlab.readers.tables.grid import spread
+from svdlab.readers.tables.numbers import MISSING, NUMBER, WORD, clean_label, is_number, parse_cell
+from svdlab.readers.tables.records import Records, find_records
+from svdlab.readers.tables.table import read_table
 from svdlab.wording import counted, quoted
 
 ROLES = {
@@ -35,6 +32,7 @@ ROLES = {
     "item": "item|movie|film|product|book|isbn|asin|song|title|商品|作品|映画|アイテム",
     "rating": "ratings?|score|overall|stars?|評価|評点|点数",
 }
+_KNOWN_NAMES = re.compile(f"(?i)({'|'.join(ROLES.values())})(.?id)?")
 
 
 @dataclass(frozen=True, eq=False)
@@ -60,13 +58,16 @@ class RatingSet:
 def read_ratings(data: bytes, layout: str | None = None, **overrides: Any) -> RatingSet:
     """`layout` is "list" or "table"; `user`, `item` and `rating` name the columns of a list."""
     chosen = {role: overrides.pop(role, None) for role in ROLES}
-    options, remarks = parse_overrides(overrides), Remarks()
-    is_code = re.match(rb"\s*\[\s*[\[\d]", data[:50])
-    if layout == "list" or not (layout == "table" or is_array_file(data) or is_code):
-        grid = read_grid(data, options, remarks)
-        if found := _read_list(grid, chosen, options, remarks, insist=layout == "list"):
-            return found
-    return from_table(read_matrix(data, **overrides))
+    content = unpack(data, parse_overrides(overrides))
+    is_code = re.match(rb"\s*\[\s*[\[\d]", content.data[:50])
+    if layout != "list" and (layout == "table" or content.format in ARRAY_FORMATS or is_code):
+        return from_table(matrix_in(content))
+    with content.remarks.offering_sheets():
+        grid = read_grid(content, limits.RATINGS)
+        options, remarks = content.overrides, content.remarks.copy()
+        records = find_records(grid, options, remarks, _KNOWN_NAMES)
+        found = _read_list(records, chosen, options, remarks, insist=layout == "list")
+        return found or from_table(read_table(grid, options, content.remarks))
 
 
 def from_table(matrix: Matrix) -> RatingSet:
@@ -82,50 +83,38 @@ def from_table(matrix: Matrix) -> RatingSet:
 
 
 def _read_list(
-    grid: Grid, chosen: dict[str, str | None], options: Overrides, remarks: Remarks, insist: bool
+    records: Records,
+    chosen: dict[str, str | None],
+    options: Overrides,
+    remarks: Remarks,
+    insist: bool,
 ) -> RatingSet | None:
-    """None if the grid is rather a table."""
-    width = Counter(grid.counts).most_common(1)[0][0] if grid.rows else 0
+    """None if the records are rather a table."""
+    names, width = records.names, len(records.names)
     if width < 3:
         if insist:
             raise InputError("A list needs 3 columns: user, item and rating. Check the separator.")
         return None
-    full = [row for row in range(min(len(grid.rows), 40)) if grid.filled_width(row) >= 3] or [0]
-    first = [clean_label(cell) for cell in grid.cells(full[0])]
-    named = _named_columns(first)
-    offset = int(first[0] == "" and width > 3)  # a pandas index
+    named = _named_columns(names) if records.has_header else None
+    offset = int(records.has_header and names[0] == "1" and width > 3)  # a pandas index
     columns = named or [offset, offset + 1, offset + 2]
-    has_header = bool(named) or parse_cell((first + [""] * 4)[columns[2]])[1] == WORD
-    has_header = has_header if options.header_rows is None else options.header_rows > 0
-    names = distinct([name if has_header and name else str(i + 1) for i, name in enumerate(first)])
     for place, wanted in enumerate(chosen.values()):
-        columns[place] = find_named(wanted, names, "column") if wanted else columns[place]
-    body = range(full[0] + has_header, len(grid.rows))
-    if not (
-        insist or named or any(chosen.values()) or _looks_like_list(grid, body, columns, remarks)
-    ):
+        columns[place] = find_column(wanted, names) if wanted else columns[place]
+    if not (insist or named or any(chosen.values()) or _looks_like_list(records, columns, remarks)):
         return None
 
-    limits.RATINGS.check(len(body))
-    if has_header and width > 3 + offset and not (named or any(chosen.values())):
+    limits.RATINGS.check(len(records))
+    if records.has_header and width > 3 + offset and not (named or any(chosen.values())):
         remarks.doubts.append(
             "The header does not say which columns hold the user, item and rating, so the first "
             "three were taken. If that is wrong, choose them."
         )
-    for row in body:
-        too_long = grid.counts[row] > width and grid.filled_width(row) > max(
-            width, has_header * len(first)
-        )
-        if too_long or grid.counts[row] <= max(columns):
-            raise InputError(
-                f"{grid.place(row).capitalize()} has {counted(grid.counts[row], 'cell')}, but "
-                f"other rows have {width}. Correct that line, or choose the separator."
-            )
+    records.check_rows(fewest=max(columns) + 1)
     roles = ", ".join(
         f"{role} in column {quoted(names[c])}" for role, c in zip(ROLES, columns, strict=True)
     )
     remarks.notes.append(f"Layout: a list, with {roles}.")
-    return replace(_collect(grid, body, columns, options, remarks), columns=names)
+    return replace(_collect(records, columns, options, remarks), columns=names)
 
 
 def _named_columns(names: list[str]) -> list[int] | None:
@@ -148,8 +137,9 @@ def _named_columns(names: list[str]) -> list[int] | None:
     return None if other is None and None in taken else [c for c in found if c is not None]
 
 
-def _looks_like_list(grid: Grid, body: range, columns: list[int], remarks: Remarks) -> bool:
+def _looks_like_list(records: Records, columns: list[int], remarks: Remarks) -> bool:
     """In a list users and items recur but pairs do not; in a table each user has one row."""
+    grid, body = records.grid, records.body
     users, items, ratings = (grid.column(column, body[:20_000]) for column in columns)
     if not users or fmean(map(is_number, spread(ratings, 200))) < 0.8:
         return False
@@ -176,14 +166,11 @@ def _looks_like_list(grid: Grid, body: range, columns: list[int], remarks: Remar
 
 
 def _collect(
-    grid: Grid, body: range, columns: list[int], options: Overrides, remarks: Remarks
+    records: Records, columns: list[int], options: Overrides, remarks: Remarks
 ) -> RatingSet:
-    (users, user_ids), (items, item_ids), (codes, texts) = (
-        _numbered(grid.column(column, body), is_id=place < 2)
-        for place, column in enumerate(columns)
-    )
-    decimal = options.decimal or choose_decimal(texts[:1000], grid.separator, remarks)
-    values, kinds = np.array([parse_cell(text, decimal) for text in texts]).reshape(-1, 2)[codes].T
+    grid, body = records.grid, records.body
+    (users, user_ids), (items, item_ids) = map(records.codes, columns[:2])
+    values, kinds = records.numbers(columns[2], remarks)
     has_ids = (
         np.array(list(map(bool, user_ids)), bool)[users]
         & np.array(list(map(bool, item_ids)), bool)[items]
@@ -221,15 +208,6 @@ def _collect(
     return RatingSet(data, user_ids, item_ids, False, remarks.notes, remarks.doubts)
 
 
-def _numbered(cells: list[str], is_id: bool) -> tuple[Indices, list[str]]:
-    """Each cell's index among the distinct ones. Ids stay text: 007 is not 7."""
-    codes, texts = pd.factorize(np.array(cells, dtype=object))
-    if not is_id:
-        return codes, list(texts)
-    merged, ids = pd.factorize(np.array([clean_label(text) for text in texts], dtype=object))
-    return merged[codes], list(ids)
-
-
 def _compact(indices: Indices, ids: list[str]) -> tuple[Indices, list[str]]:
     used = np.bincount(indices, minlength=len(ids)) > 0
     return (np.cumsum(used) - 1)[indices], list(compress(ids, used))
@@ -237,20 +215,16 @@ def _compact(indices: Indices, ids: list[str]) -> tuple[Indices, list[str]]:
 
 def read_item_names(data: bytes, items: list[str]) -> list[str]:
     """`items` with names from a file of id, name rows. An id that the file lacks stays."""
-    grid = read_grid(data, Overrides(), Remarks())
-    rows = range(len(grid.rows))
-    header = [clean_label(cell).lower() for cell in grid.cells(0)] if rows else []
-    titled = (i for i, name in enumerate(header) if i and name.endswith(("title", "name")))
-    worded = (
-        i for i, cell in enumerate(grid.cells(-1) if rows else []) if i and not is_number(cell)
-    )
-    column = next(titled, None) or next(worded, 1)
+    records = read_records(data, limits.RATINGS)
+    grid, columns = records.grid, range(1, len(records.names))
+    titled = (i for i in columns if records.names[i].lower().endswith(("title", "name")))
+    worded = (i for i in columns if not all(map(is_number, records.sample(i))))
     texts = (
-        [" ".join(grid.cells(row)[1:]) for row in rows]
+        [clean_label(" ".join(grid.cells(row)[1:])) for row in records.body]
         if grid.separator == " "
-        else grid.column(column, rows)
+        else records.texts(next(titled, None) or next(worded, 1))
     )
-    names = dict(zip(map(clean_label, grid.column(0, rows)), map(clean_label, texts), strict=True))
+    names = dict(zip(records.texts(0), texts, strict=True))
     if not any(names.get(item) for item in items):
         raise InputError(
             f"No id in the names file matches an item such as {quoted(items[0])}. Put the item id "

@@ -2,60 +2,78 @@
 
 import io
 
+import numpy as np
 from python_calamine import CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
 
 from svdcore import InputError
+from svdcore.messages import listed, msg
 from svdlab.readers.extents import check_workbook
-from svdlab.readers.options import Overrides, Remarks, find_named
-from svdlab.readers.tables.grid import Grid, spread
+from svdlab.readers.options import find_sheet
+from svdlab.readers.packing import Content
+from svdlab.readers.remarks import Remarks
+from svdlab.readers.remarks import SheetError as SheetError
+from svdlab.readers.tables.comments import drop_comments
+from svdlab.readers.tables.grid import JOINER, Grid, plain_cell, spread
 from svdlab.readers.tables.numbers import is_number
-from svdlab.readers.tables.separators import JOINER
-from svdlab.wording import listed, quoted
+from svdlab.wording import quoted
 
 
-class SheetError(InputError):
-    """A fault in one sheet, where choosing one of the other `sheets` may help."""
-
-    def __init__(self, message: str, sheets: list[str]) -> None:
-        super().__init__(message)
-        self.sheets = sheets
-
-
-def is_workbook(data: bytes) -> bool:
-    return data.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0"))
-
-
-def read_sheet(data: bytes, overrides: Overrides, remarks: Remarks) -> tuple[Grid, list[str]]:
-    """The chosen sheet, or else the first with a table of numbers; and every sheet's name."""
+def read_sheet(content: Content, *, prose: bool) -> Grid:
+    """The chosen sheet, or else the first with a table."""
+    remarks = content.remarks
     try:
-        check_workbook(data)
-        book = CalamineWorkbook.from_filelike(io.BytesIO(data))
-        sheets = [s for s in book.sheets_metadata if s.typ == SheetTypeEnum.WorkSheet]
-        names = [sheet.name for sheet in sheets]
-        wanted = [s.name for s in sheets if s.visible == SheetVisibleEnum.Visible] or names[:1]
-        if overrides.sheet is not None:
-            wanted = [names[find_named(overrides.sheet, names, "sheet")]]
-        grids = {name: _grid(book, name, overrides.skip_rows or 0) for name in wanted}
-        sizes = {name: _count_numbers(grid) for name, grid in grids.items() if grid.rows}
+        names, grids = _read_sheets(content)
     except (InputError, KeyboardInterrupt, SystemExit):
         raise
     except BaseException as error:  # a panic in calamine's Rust code is not an Exception
         raise InputError(
-            f"This workbook is damaged, protected by a password, or not a workbook "
-            f"({quoted(error)}). Open it in a spreadsheet and save it again, or as CSV."
+            msg(
+                "This workbook is damaged, protected by a password, or not a workbook ({cause}). "
+                "Open it in a spreadsheet and save it again, or as CSV.",
+                cause=quoted(error),
+            )
         ) from None
-    if not sizes:
-        raise SheetError("The sheet is empty. Choose another sheet or file.", names)
-    # A cover sheet may hold a date or a version, but few numbers beside the data's.
-    tables = [name for name, size in sizes.items() if size >= min(max(sizes.values()), 4)]
-    chosen = next(name for name in tables if 50 * sizes[name] >= max(sizes.values()))
-    remarks.notes.append(f"Sheet: {quoted(chosen)}.")
+    if not remarks.sheets:  # else the choice is among the files of an archive
+        remarks.sheets = names
+    if not grids:
+        raise InputError(msg("The sheet is empty. Choose another sheet or file."))
+    chosen = _first_table(grids, remarks, prose)
+    remarks.sheet = remarks.sheet or chosen
+    return drop_comments(grids[chosen], remarks, prose=prose)
+
+
+def _read_sheets(content: Content) -> tuple[list[str], dict[str, Grid]]:
+    """Every sheet's name, and the grids of those that may be meant."""
+    check_workbook(content.data)
+    book, overrides = CalamineWorkbook.from_filelike(io.BytesIO(content.data)), content.overrides
+    sheets = [sheet for sheet in book.sheets_metadata if sheet.typ == SheetTypeEnum.WorkSheet]
+    names = [sheet.name for sheet in sheets]
+    wanted = [s.name for s in sheets if s.visible == SheetVisibleEnum.Visible] or names[:1]
+    if overrides.sheet is not None:
+        wanted = [names[find_sheet(overrides.sheet, names)]]
+    grids = {name: _grid(book, name, overrides.skip_rows or 0) for name in wanted}
+    return names, {name: grid for name, grid in grids.items() if grid.rows}
+
+
+def _first_table(grids: dict[str, Grid], remarks: Remarks, prose: bool) -> str:
+    """A cover sheet may hold a date or a version, but little beside the data."""
+    sizes = {name: _count_numbers(grid) for name, grid in grids.items()}
+    if prose or not any(sizes.values()):
+        sizes = {name: len(grid.rows) for name, grid in grids.items()}
+    largest = max(sizes.values())
+    tables = [name for name, size in sizes.items() if size >= min(largest, 4)]
+    chosen = next(name for name in tables if 50 * sizes[name] >= largest)
+    remarks.notes.append(msg("Sheet: {name}.", name=quoted(chosen)))
     if len(tables) > 1:
         remarks.doubts.append(
-            f"Several sheets hold numbers ({listed(map(quoted, tables))}), and {quoted(chosen)} "
-            "was read. Choose the sheet if you meant another."
+            msg(
+                "Several sheets hold tables ({names}), and {name} was read. Choose the sheet if "
+                "you meant another.",
+                names=listed(map(quoted, tables)),
+                name=quoted(chosen),
+            )
         )
-    return grids[chosen], names
+    return chosen
 
 
 def _grid(book: CalamineWorkbook, name: str, skipped: int) -> Grid:
@@ -66,12 +84,12 @@ def _grid(book: CalamineWorkbook, name: str, skipped: int) -> Grid:
             line = JOINER.join(map(_text, row))
             if number > skipped and line.strip(JOINER + " \u3000"):
                 rows[number] = line
-    return Grid(list(rows.values()), list(rows))
+    return Grid(list(rows.values()), np.array(list(rows), dtype=np.intp))
 
 
 def _text(cell: object) -> str:
     if not isinstance(cell, float):
-        return str(cell).replace(JOINER, " ").replace("\n", " ").replace("\r", " ")
+        return plain_cell(str(cell))
     text = repr(cell).removesuffix(".0")
     # A stored number is never ambiguous: keep 1.234 from passing for a thousand and more.
     return text + "0" if text[-4:-3] == "." and "e" not in text else text

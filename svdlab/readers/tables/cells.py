@@ -12,8 +12,9 @@ from numpy.typing import NDArray
 
 from svdcore import InputError
 from svdcore.arrays import Floats
+from svdcore.messages import msg
 from svdlab import limits
-from svdlab.readers.options import Remarks
+from svdlab.readers.remarks import Remarks
 from svdlab.readers.tables import numbers
 from svdlab.readers.tables.grid import Grid, spread
 
@@ -51,7 +52,9 @@ def parse_cells(grid: Grid, decimal: str | None, remarks: Remarks) -> Cells:
     # Headers and labels are not charged, so a matrix right at the limit still passes.
     limits.check_shape(max(total - 1, 1), max(width - 1, 1))
     decimal = decimal or numbers.choose_decimal(_marked_cells(grid), grid.separator, remarks)
-    remarks.notes.append(f"Decimal mark: {'point' if decimal == '.' else 'comma'}.")
+    remarks.notes.append(
+        msg("Decimal mark: point.") if decimal == "." else msg("Decimal mark: comma.")
+    )
     shape = total, width
     cells = Cells(grid, np.full(shape, np.nan), np.zeros(shape, np.uint8), decimal)
 
@@ -70,7 +73,7 @@ def parse_cells(grid: Grid, decimal: str | None, remarks: Remarks) -> Cells:
 
 def _table_width(grid: Grid) -> int:
     """The commonest width of rows with numbers, or the header's if some such row reaches it."""
-    rows = list(range(len(grid.rows)))
+    rows = range(len(grid.rows))
     votes: Counter[int] = Counter()
     for row in spread(rows, 100 if len(rows) < 1000 else 30):
         ends = (
@@ -81,7 +84,7 @@ def _table_width(grid: Grid) -> int:
     if grid.counts[0] > width and grid.counts[0] in grid.counts[1:] and grid.separator != " ":
         return grid.counts[0]
     if grid.separator != " " and grid.counts[0] > 20 * width:
-        raise InputError("The first line is far longer than the rest. Check the separator.")
+        raise InputError(msg("The first line is far longer than the rest. Check the separator."))
     return width
 
 

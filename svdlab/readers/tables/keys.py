@@ -1,78 +1,174 @@
-"""Columns of numbers that name the rows rather than measure them."""
+"""Whether a first column of numbers names the rows: an index, an id, a year, an axis."""
 
 import re
+from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
-from svdcore.arrays import Mask
-from svdlab.readers.options import Remarks
+from svdcore.arrays import Floats
+from svdcore.messages import msg, sentences
+from svdlab.readers.remarks import Remarks
 from svdlab.readers.tables import patterns
-from svdlab.readers.tables.cells import Cells
+from svdlab.readers.tables.body import Body
 from svdlab.readers.tables.numbers import FRACTION, WORD
-from svdlab.readers.tables.rows import Layout
 from svdlab.wording import quoted
 
 
-def is_key(cells: Cells, layout: Layout, column: int, numeric: Mask, remarks: Remarks) -> bool:
-    """Whether a first column of numbers names the rows: an index, an id, a year."""
-    values, others = cells.values[layout.body, column], int(numeric.sum()) - numeric[column]
-    name = layout.names[column] if layout.names else None
+class _Verdict(NamedTuple):
+    """`why` is empty where the file leaves no doubt."""
+
+    is_key: bool
+    why: str = ""
+
+
+@dataclass(frozen=True)
+class _First:
+    """The column in question. `others` are the other columns of numbers."""
+
+    body: Body
+    index: int
+    others: list[int]
+    name: str
+    values: Floats
+
+    @property
+    def subject(self) -> str:
+        if self.name:
+            return msg("The first column, {name},", name=quoted(self.name))
+        return msg("The first column")
+
+    @property
+    def is_unique(self) -> bool:
+        values = self.values
+        return len(values) > 2 and patterns.is_whole(values) and patterns.are_distinct(values)
+
+    @property
+    def is_named_like_id(self) -> bool:
+        return patterns.is_id_name(self.name) or patterns.names_rows(self.name)
+
+    @property
+    def text_follows(self) -> bool:
+        return bool(self.body.kinds[0, self.index + 1] == WORD)
+
+
+def is_key(body: Body, column: int, others: list[int], remarks: Remarks) -> bool:
     if not others:
         return False
-    if name is not None and patterns.is_blank_corner(name):
-        return True
-    sample = [cell.strip() for cell in cells.grid.column(column, layout.body[:50])]
-    is_unique = patterns.is_whole(values) and len(np.unique(values)) == len(values) > 2
-    named_like_id = bool(name and (patterns.is_id_name(name) or patterns.names_rows(name)))
-    text_follows = cells.kinds[layout.body[0], column + 1] == WORD
-    if is_unique and patterns.is_counter(values):
-        why = f"counts {values[0]:.0f}, {values[1]:.0f}, {values[2]:.0f}…"
-        verdict = named_like_id or text_follows or (bool(name) and len(values) >= 10 and others > 1)
-    elif is_unique and patterns.are_years(values) and patterns.is_monotonic(values):
-        why, verdict = "looks like years", bool(name) or len(values) >= 5
-    elif patterns.is_whole(values) and any(re.fullmatch(r"0\d+", cell) for cell in sample):
-        why, verdict = "holds codes with leading zeros", bool(name)
-    elif name and (cells.kinds[layout.body, column] == FRACTION).all():
-        why, verdict = (
-            "could hold dates or fractions",
-            not (cells.kinds[layout.body, -1] == FRACTION).any(),
+    first = _First(body, column, others, body.given[column], body.values(column))
+    verdict = next(filter(None, (rule(first) for rule in _RULES)), _Verdict(False))
+    if verdict.why:
+        remarks.doubts.append(sentences(verdict.why, _reading(verdict.is_key, column)))
+    return verdict.is_key
+
+
+def _reading(as_key: bool, column: int) -> str:
+    if as_key:
+        return msg(
+            "It was read as row labels. If that is wrong, set the label columns to {n}.", n=column
         )
-    elif named_like_id and patterns.is_whole(values):
-        why, verdict = "is named like an id", is_unique or text_follows or len(values) == 2
-    elif patterns.is_whole(values) and _dwarfs_the_rest(cells, layout, column):
-        why, verdict = (
-            "looks like ids, far larger than the rest",
-            not name and len(np.unique(values)) > 0.8 * len(values),
-        )
-    else:
-        return False
-    reading, other = ("row labels", 0) if verdict else ("data", 1)
-    remarks.doubts.append(
-        f"The first column{f', {quoted(name)},' if name else ''} {why}, and was read as {reading}. "
-        f"If that is wrong, set the label columns to {other + column}."
+    return msg("It was read as data. If that is wrong, set the label columns to {n}.", n=column + 1)
+
+
+def _nameless(first: _First) -> _Verdict | None:
+    is_corner = first.body.has_header and patterns.is_blank_corner(first.name)
+    return _Verdict(True) if is_corner else None
+
+
+def _named_axis(first: _First) -> _Verdict | None:
+    values = first.values
+    if not (patterns.AXIS_NAME.fullmatch(first.name) and len(values) > 2):
+        return None
+    if patterns.is_evenly_spaced(values):
+        return _Verdict(True)
+    why = msg("{column} is named like an axis, and runs in order.", column=first.subject)
+    return _Verdict(len(values) > 4, why) if patterns.is_monotonic(values) else None
+
+
+def _counter(first: _First) -> _Verdict | None:
+    values = first.values
+    if not (first.is_unique and patterns.is_counter(values)):
+        return None
+    is_long = len(values) >= 10
+    if is_long and first.is_named_like_id:
+        return _Verdict(True)
+    start = dict(zip("abc", values[:3], strict=True))
+    why = msg("{column} counts {a:.0f}, {b:.0f}, {c:.0f}…", column=first.subject, **start)
+    heads_table = bool(first.name) and is_long and len(first.others) > 1
+    return _Verdict(first.is_named_like_id or first.text_follows or heads_table, why)
+
+
+def _years(first: _First) -> _Verdict | None:
+    values = first.values
+    if not (first.is_unique and patterns.are_years(values) and patterns.is_monotonic(values)):
+        return None
+    why = msg("{column} looks like years.", column=first.subject)
+    return _Verdict(bool(first.name) or len(values) >= 5, why)
+
+
+def _padded_codes(first: _First) -> _Verdict | None:
+    cells = first.body.written(first.index, 50)
+    if not (patterns.is_whole(first.values) and any(re.fullmatch(r"0\d+", x) for x in cells)):
+        return None
+    why = msg("{column} holds codes with leading zeros.", column=first.subject)
+    return _Verdict(bool(first.name), why)
+
+
+def _dates(first: _First) -> _Verdict | None:
+    has_slash = first.body.kinds[:, [first.index, -1]] == FRACTION
+    if not (first.name and has_slash[:, 0].all()):
+        return None
+    why = msg("{column} could hold dates or fractions.", column=first.subject)
+    return _Verdict(not has_slash[:, 1].any(), why)
+
+
+def _named_id(first: _First) -> _Verdict | None:
+    filled = first.body.filled_values(first.index)
+    if not (first.is_named_like_id and len(filled) and patterns.is_whole(filled)):
+        return None
+    tells_apart = len(np.unique(filled)) > 0.9 * len(filled)
+    why = msg("{column} is named like an id.", column=first.subject)
+    return _Verdict(tells_apart or first.text_follows or patterns.is_code_name(first.name), why)
+
+
+def _even_steps(first: _First) -> _Verdict | None:
+    values = first.values
+    if len(values) < 8 or not patterns.is_evenly_spaced(values):
+        return None
+    rest = first.body.top_values(first.others[:20])
+    if 2 * sum(map(patterns.is_evenly_spaced, rest.T)) > rest.shape[1]:
+        return None  # a matrix made by a formula
+    ends = {"first": values[0], "last": values[-1]}
+    why = msg(
+        "{column} runs in even steps, {first:g}…{last:g}, like an axis.",
+        column=first.subject,
+        **ends,
     )
-    return bool(verdict)
+    # Beside one other column, it is as likely the x of a line to fit.
+    is_apart = bool(values.min() > 10 * np.abs(np.nan_to_num(rest)).max())
+    return _Verdict(is_apart or (bool(first.name) and len(first.others) > 1), why)
 
 
-def _dwarfs_the_rest(cells: Cells, layout: Layout, column: int) -> bool:
-    sizes = np.nan_to_num(np.abs(cells.values[layout.body[:200]]))
-    return len(sizes) > 2 and bool(
-        sizes[:, column].min() > max(1000, sizes[:, column + 1 :].max())
-        and np.median(sizes[:, column]) > 100 * sizes[:, column + 1 :].max()
-    )
+def _large_ids(first: _First) -> _Verdict | None:
+    values = first.values
+    if len(values) < 3 or not patterns.is_whole(values):
+        return None
+    own = np.abs(first.body.top_values([first.index]))
+    largest = np.abs(np.nan_to_num(first.body.top_values(first.others))).max()
+    if own.min() <= max(1000, largest) or np.median(own) <= 100 * largest:
+        return None
+    why = msg("{column} looks like ids, far larger than the rest.", column=first.subject)
+    return _Verdict(not first.name and len(np.unique(values)) > 0.8 * len(values), why)
 
 
-def is_serial(cells: Cells, layout: Layout, column: int, remarks: Remarks) -> bool:
-    """Whether a later column that is named like an id is one."""
-    name = layout.names[column] if layout.names else None
-    if name is None or (name and not patterns.is_id_name(name)):
-        return False
-    values = cells.values[layout.body, column]
-    if not patterns.is_whole(values) or len(np.unique(values)) < max(len(values), 3):
-        return False
-    verdict = patterns.is_counter(values) or bool(patterns.CODE_NAME.fullmatch(name))
-    remarks.doubts.append(
-        f"Column {quoted(name or column + 1)} looks like an id, and was "
-        f"{'left out' if verdict else 'read as data'}. If that is wrong, choose the columns."
-    )
-    return verdict
+_RULES = (
+    _nameless,
+    _named_axis,
+    _counter,
+    _years,
+    _padded_codes,
+    _dates,
+    _named_id,
+    _even_steps,
+    _large_ids,
+)

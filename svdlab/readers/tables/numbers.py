@@ -5,7 +5,9 @@ import re
 import unicodedata
 from collections.abc import Iterable
 
-from svdlab.readers.options import Remarks
+from svdcore.messages import msg
+from svdlab.readers.remarks import Remarks
+from svdlab.readers.typed import maths_in_cell
 from svdlab.wording import quoted
 
 # Kinds of cell. From NUMBER on, the cell has a value.
@@ -39,9 +41,6 @@ _DIGITS = {
     for point, group in (".,", ",.")
 }
 _SIMPLE = re.compile(r"[-+]?(?:[0-9]+(?:\.[0-9]*)?|\.[0-9]+)(?:[eE][-+]?[0-9]+)?")
-_DECIMAL = r"[0-9]+(?:\.[0-9]+)?"
-_TERM = rf"(?=[0-9s√])({_DECIMAL})?(?:\*?(?:sqrt|√)\(?({_DECIMAL})\)?)?"
-_FRACTION = re.compile(rf"([-+]?){_TERM}(?: ?/ ?\(?{_TERM}\)?)?")
 _LONGEST_NUMBER = 400
 
 
@@ -64,12 +63,8 @@ def parse_cell(cell: str, decimal: str = ".") -> tuple[float, int]:
         return math.inf, NUMBER
     if found := _DRESSED.fullmatch(text):
         return _dressed(found, decimal)
-    if found := _FRACTION.fullmatch(text):
-        sign, *parts = found.groups()
-        top, top_root, bottom, bottom_root = (float(part or 1) for part in parts)
-        if bottom and bottom_root:
-            value = top / bottom * math.sqrt(top_root / bottom_root)
-            return -value if sign == "-" else value, FRACTION
+    if (value := maths_in_cell(text)) is not None:
+        return value, FRACTION
     return math.nan, WORD
 
 
@@ -110,8 +105,13 @@ def choose_decimal(cells: Iterable[str], separator: str, remarks: Remarks) -> st
     if "," in open_cell or separator == ";" or (has_hundreds and separator != ","):
         other = "," if decimal == "." else "."
         remarks.doubts.append(
-            f"{quoted(open_cell)} was read as {parse_cell(open_cell, decimal)[0]:g}, but could "
-            f"mean {parse_cell(open_cell, other)[0]:g}. If so, change the decimal mark."
+            msg(
+                "{cell} was read as {value:g}, but could mean {other:g}. If so, change the "
+                "decimal mark.",
+                cell=quoted(open_cell),
+                value=parse_cell(open_cell, decimal)[0],
+                other=parse_cell(open_cell, other)[0],
+            )
         )
     return decimal
 

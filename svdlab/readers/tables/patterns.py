@@ -9,16 +9,29 @@ from svdcore.arrays import Floats
 # Our own exports put this in the corner, so that numeric labels read back as labels.
 CORNER = "row label"
 
-ID_NAME = re.compile(
-    r"(?i)(#|no\.?|nr\.?|n°|id|idx|index|row|rownames?|obs|case|sample|subject|name|label|code|"
-    r"serial|year|date|.*[ _.]id|.*[ _](code|no\.?)|(?-i:.*[a-z]I[dD])|.*(番号|コード)|年度?|"
-    r"西暦|連番|名前)"
+_SUBJECTS = (
+    r"gene|probe(set)?|transcript|protein|feature|otu|asv|taxon|tax|entrez|city|country|state|"
+    r"region|station|store|person|patient|user|customer|item|product|movie|term|word|species|"
+    r"site|group"
+)
+# Such a column holds codes for certain. The other names of ids are used for counts too.
+_CODE_NAME = re.compile(
+    rf"(?i)(.*[ _.])?(id|(zip|post(al)?) ?code|code|entrez|entrezgene|fips|pmid|"
+    rf"({_SUBJECTS}|sample|subject)(id|code))|(?-i:.*[^A-Z]I[dD])|.*(番号|コード)"
+)
+_ID_NAME = re.compile(
+    r"(?i)#|no\.?|nr\.?|n°|idx|index|row|rownames?|obs|case|sample|subject|name|label|serial|"
+    r"year|date|.*[ _]no\.?|年度?|西暦|連番|名前"
 )
 _SUBJECT = re.compile(
-    r"(?i)(gene|probe|city|country|state|region|station|store|person|user|item|product|term|word|"
-    r"species|site|group)s?|都市|地域|国名?|都道府県|市区?町村|店舗|品目|商品|氏名|項目"
+    rf"(?i)#? ?({_SUBJECTS}|sample|mirna|metabolite|compound)s?([ _.]?(name|symbol))?|id_ref|"
+    r"(.*[ _.])?symbol|都市|地域|国名?|都道府県|市区?町村|店舗|品目|商品|氏名|項目"
 )
-CODE_NAME = re.compile(r"(?i).*(id|code|番号|コード)")
+AXIS_NAME = re.compile(
+    r"(?i)(wave ?(length|number)s?|lambda|λ|wl|nm|cm-1|cm\^-1|1/cm|(raman|chemical)[ _]?shift|ppm|"
+    r"m/z|2 ?theta|2θ|freq(uency)?|energy|channel|pixel|(retention |elapsed )?time(stamp)?)"
+    r"([ _/(\[].*)?|(波長|波数|周波数|時間|時刻)([ (（\[/].*)?"
+)
 TOTAL = re.compile(
     r"(?i)((.* )?(sub)?totals?|.*小計|sum(me)?|gesamt|average|mean|合 ?計|総 ?計|総 ?数|計|"
     r"平均|全 ?国):?"
@@ -32,12 +45,17 @@ def is_blank_corner(name: str) -> bool:
 
 def is_id_name(name: str) -> bool:
     """The last word decides, since several header rows are joined into one name."""
-    return bool(ID_NAME.fullmatch(name) or ID_NAME.fullmatch(name.rpartition(" ")[2]))
+    last_word = name.rpartition(" ")[2]
+    return is_code_name(name) or bool(_ID_NAME.fullmatch(name) or _ID_NAME.fullmatch(last_word))
+
+
+def is_code_name(name: str) -> bool:
+    return bool(_CODE_NAME.fullmatch(name))
 
 
 def names_rows(corner: str) -> bool:
     """Whether a first cell says what the rows are, where a row would give its own name."""
-    return bool(ID_NAME.fullmatch(corner) or _SUBJECT.fullmatch(corner))
+    return any(name.fullmatch(corner) for name in (_CODE_NAME, _ID_NAME, _SUBJECT))
 
 
 def is_counter(values: Floats) -> bool:
@@ -51,6 +69,16 @@ def is_whole(values: Floats) -> bool:
 
 def is_monotonic(values: Floats) -> bool:
     return bool((values[1:] > values[:-1]).all() or (values[1:] < values[:-1]).all())
+
+
+def is_evenly_spaced(values: Floats) -> bool:
+    """Nearly so: instruments round their axes, and calibrate them along a gentle curve."""
+    steps = np.abs(np.diff(values))
+    return len(values) > 2 and is_monotonic(values) and bool(steps.max() <= 1.5 * steps.min())
+
+
+def are_distinct(values: Floats) -> bool:
+    return len(np.unique(values)) == len(values)
 
 
 def in_year_range(values: Floats) -> Floats:

@@ -1,76 +1,76 @@
-"""Which rows are title, header, data and footnote."""
+"""Which rows of a table of numbers are title, header, data and footnote."""
 
+import re
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 
 from svdcore import InputError
-from svdlab.readers.options import Overrides, Remarks
+from svdcore.messages import listed, msg, plural
+from svdlab.readers.options import Overrides
+from svdlab.readers.remarks import Remarks
 from svdlab.readers.tables import patterns
 from svdlab.readers.tables.cells import Cells
-from svdlab.readers.tables.header import column_names, find_header
+from svdlab.readers.tables.header import find_header
+from svdlab.readers.tables.header_over_numbers import column_names, header_over_numbers
 from svdlab.readers.tables.numbers import MISSING, NUMBER, WORD, clean_label
 from svdlab.readers.tables.tally import Tally
-from svdlab.wording import counted, listed, quoted
+from svdlab.wording import quoted
+
+# Programs set their own tallies apart from the user's labels with a prefix, as in __ambiguous.
+_RESERVED = re.compile(r"__?[^\W\d_]")
+_MOST_SUMMARIES = 20
 
 
 @dataclass(frozen=True)
 class Layout:
-    """`names` has one entry per column, and is empty without a header."""
+    """`names` has one entry per column, and is empty without a header.
+
+    `apart` are the columns that the header declares to be no measurements.
+    """
 
     names: list[str]
     body: list[int]
+    apart: set[int]
 
 
 def find_layout(cells: Cells, overrides: Overrides, remarks: Remarks) -> Layout:
-    table = Tally(cells, remarks)
-    if overrides.header_rows is not None and overrides.skip_rows is not None:
-        top = overrides.header_rows
-        header = list(range(min(top, len(cells.values))))
-    else:
-        header, top = find_header(table, quiet=overrides.header_rows is not None)
-        if overrides.header_rows is not None:
-            first = header[0] if header else top
-            top = first + overrides.header_rows
-            header = list(range(first, min(top, len(cells.values))))
-        if overrides.skip_rows is not None and not header:
-            top = 0
-    if skipped := (header[0] if header else top):
-        remarks.notes.append(f"Skipped {counted(skipped, 'title line')} above the table.")
-    names = column_names(table, header)
-    places = listed(cells.grid.place(row) for row in header)
-    remarks.notes.append(f"Header: {places or 'none'}.")
-
+    table, is_open = Tally(cells), overrides.header_rows is None
+    detect = partial(header_over_numbers, table, remarks.doubts if is_open else [], strict=is_open)
+    header = find_header(cells.grid, overrides, remarks, detect)
+    top, total = header.end, len(cells.values)
     if overrides.skip_footer is None:
-        bottom = _find_bottom(table, top)
+        bottom = _above_summaries(table, top, _above_footnotes(table, top), remarks)
     else:
-        bottom = len(cells.values) - overrides.skip_footer
-    if not (body := _body(table, top, max(bottom, top), header)):
-        raise InputError("No rows of numbers are left below the header. Skip fewer rows.")
-    if bottom < len(cells.values):
+        bottom = total - overrides.skip_footer
+    if not (body := _body(table, top, max(bottom, top), header.rows, remarks)):
+        raise InputError(msg("No rows of numbers are left below the header. Skip fewer rows."))
+    if bottom < total:
         remarks.notes.append(
-            f"Skipped {counted(len(cells.values) - bottom, 'line')} below the table, from "
-            f"{quoted(cells.grid.cells(bottom)[0])} on {cells.grid.place(bottom)}."
+            plural(
+                "Skipped {count:,} line below the table, from {text} on {place}.",
+                "Skipped {count:,} lines below the table, from {text} on {place}.",
+                total - bottom,
+                text=quoted(cells.grid.cells(bottom)[0]),
+                place=cells.grid.place(bottom),
+            )
         )
-    return Layout(names, body)
+    return Layout(column_names(table, header.rows), body, header.apart)
 
 
-def _find_bottom(table: Tally, top: int) -> int:
+def _above_footnotes(table: Tally, top: int) -> int:
     bottom = len(table.fits)
     # Everything after a blank line is a note, if no row of it is complete.
     for row in range(bottom - 1, top, -1):
         if table.numbers[row] == table.numeric.sum() or table.cells.kinds[row, 0] >= NUMBER:
             break
-        if table.grid.follows_gap(row) and not (table.fits & (table.numbers > 1))[row:].any():
+        if table.fits[row] and table.numbers[row] > 1:
+            break
+        if table.grid.follows_gap(row):
             bottom = row
     while bottom - 1 > top and _is_footnote(table, bottom - 1):
         bottom -= 1
-    while bottom - 2 > top and (label := _total_label(table, bottom - 1)):
-        bottom -= 1
-        table.remarks.doubts.append(
-            f"The row {quoted(label)} on {table.grid.place(bottom)} looks like a summary, and "
-            "was left out. To keep it, set the footer rows to 0."
-        )
     return bottom
 
 
@@ -85,12 +85,35 @@ def _is_footnote(table: Tally, row: int) -> bool:
     return is_sparse and bool(patterns.FOOTNOTE.match(first_cell))
 
 
-def _total_label(table: Tally, row: int) -> str | None:
-    texts = map(clean_label, table.cells.texts(row)[:3] + table.cells.texts(row)[-1:])
+def _above_summaries(table: Tally, top: int, bottom: int, remarks: Remarks) -> int:
+    labels: list[str] = []
+    while bottom - 2 > top and (label := _summary_label(table, bottom - 1, top)):
+        if len(labels) == _MOST_SUMMARIES:  # so many are rows like any other
+            return bottom + len(labels)
+        labels, bottom = [label, *labels], bottom - 1
+    if labels:
+        remarks.doubts.append(
+            plural(
+                "The row {labels} on {place} looks like a summary, and was left out. To keep it, "
+                "set the footer rows to 0.",
+                "The rows {labels}, from {place} on, look like summaries, and were left out. To "
+                "keep them, set the footer rows to 0.",
+                len(labels),
+                labels=listed(map(quoted, labels)),
+                place=table.grid.place(bottom),
+            )
+        )
+    return bottom
+
+
+def _summary_label(table: Tally, row: int, top: int) -> str | None:
+    texts = list(map(clean_label, table.cells.texts(row)[:3] + table.cells.texts(row)[-1:]))
+    if _RESERVED.match(texts[0]) and not _RESERVED.match(table.cells.texts(top)[0]):
+        return texts[0]
     return next(filter(patterns.TOTAL.fullmatch, texts), None)
 
 
-def _body(table: Tally, top: int, bottom: int, header: list[int]) -> list[int]:
+def _body(table: Tally, top: int, bottom: int, header: list[int], remarks: Remarks) -> list[int]:
     """The rows between, less headings and repeats of the header. A ragged row is refused."""
     headers = {table.grid.rows[row] for row in header if table.words[row]}
     skipped = set()
@@ -101,9 +124,11 @@ def _body(table: Tally, top: int, bottom: int, header: list[int]) -> list[int]:
         elif not table.fits[row]:
             raise table.ragged(row)
     if skipped:
-        table.remarks.doubts.append(
-            f"Skipped headings inside the table: "
-            f"{listed(map(table.grid.place, sorted(skipped)))}"
-            ". If they start separate tables, keep one table to a file."
+        remarks.doubts.append(
+            msg(
+                "Skipped headings inside the table: {places}. If they start separate tables, keep "
+                "one table to a file.",
+                places=listed(map(table.grid.place, sorted(skipped))),
+            )
         )
     return [row for row in range(top, bottom) if row not in skipped]

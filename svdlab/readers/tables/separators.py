@@ -3,10 +3,11 @@
 import csv
 import re
 from collections import Counter
+from typing import NamedTuple
 
+from svdlab.readers.tables.grid import JOINER
 from svdlab.readers.tables.numbers import is_number
 
-JOINER = "\x1f"  # the ASCII unit separator, which stands in once quotes are resolved
 # Tabs and semicolons are seldom anything else; commas and spaces also live inside cells.
 _WEIGHTS = {"\t": 4.0, "::": 4.0, ";": 3.0, "|": 1.5, ",": 1.0, "，": 1.0, "、": 0.95, " ": 0.9}
 _TOKEN = re.compile(r'"((?:[^"]|"")*)"(?!\S)|(\S+)')
@@ -38,33 +39,50 @@ def _long_cells(line: str, separator: str) -> list[str]:
     return re.findall(f'(?:^|{mark})((?:"[^"]*")+|[^{mark}]*)', line)
 
 
+class _Merit(NamedTuple):
+    """How well a separator splits some lines. An earlier field outranks the later ones."""
+
+    leaves_only_numbers: bool
+    gives_a_table: bool
+    score: float
+
+
 def choose_separator(sample: list[str], prose: bool) -> str:
-    """The separator that gives even rows and leaves the most digits inside numbers.
+    """The separator that gives even rows, or else leaves the most digits inside numbers.
 
     JOINER, which splits nothing, if the text is one column.
     """
     text = "".join(sample).replace("\u3000", " ")
-    scores = {mark: _score(sample, mark, prose) for mark in _WEIGHTS if mark in text}
-    splitting = [mark for mark, (_, score) in scores.items() if score > 0]
-    return max(splitting, key=scores.__getitem__, default=JOINER)
+    merits = {mark: _merit(sample, mark, prose) for mark in _WEIGHTS if mark in text}
+    splitting = [mark for mark, merit in merits.items() if merit.score > 0]
+    return max(splitting, key=merits.__getitem__, default=JOINER)
 
 
-def _score(sample: list[str], separator: str, prose: bool) -> tuple[bool, float]:
-    widths: Counter[int] = Counter()
-    inside = digits = most_numbers = words = 0
+def _merit(sample: list[str], separator: str, prose: bool) -> _Merit:
     lines = [line for line in sample if prose or re.search(r"\d", line)] or sample
-    for position, line in enumerate(lines):
-        joined = join_cells(line, separator).rstrip(JOINER + " ")
-        cells = joined.split(JOINER, _INSPECTED_CELLS)[:_INSPECTED_CELLS]
-        numbers = [cell for cell in cells if is_number(cell)]
-        widths[joined.count(JOINER) > 0 and join_cells(line, separator).count(JOINER)] += 1
-        most_numbers = max(most_numbers, len(numbers))
-        words += (len(cells) - len(numbers)) * (position > 0 or len(lines) == 1)
-        inside += sum(map(str.isdigit, "".join(numbers)))
-        digits += sum(map(str.isdigit, "".join(cells)))
-    split = len(lines) - widths.pop(0, 0)
+    joined = [join_cells(line, separator) for line in lines]
+    rows = [
+        x.rstrip(JOINER + " ").split(JOINER, _INSPECTED_CELLS)[:_INSPECTED_CELLS] for x in joined
+    ]
+    numbers = [[cell for cell in row if is_number(cell)] for row in rows]
+    widths = Counter(x.count(JOINER) for x, row in zip(joined, rows, strict=True) if len(row) > 1)
+    width, even = widths.most_common(1)[0] if widths else (0, 0)
     # Ragged rows are the file's fault, so being split at all counts as well as being even.
-    evenness = (split + max(widths.values(), default=0)) / (2 * len(lines))
-    weight = 0.3 if separator == " " and most_numbers < 2 else _WEIGHTS[separator]
-    flawless = evenness == 1 and not words and inside > 0
-    return flawless, weight * evenness**2 * (1 if prose else inside / max(digits, 1) + 0.02)
+    evenness = (widths.total() + even) / (2 * len(lines))
+    most_numbers, in_numbers = max(map(len, numbers)), _digits(numbers) / max(_digits(rows), 1)
+
+    is_punctuation = separator in " 、" and most_numbers < 2
+    weight = 0.3 if is_punctuation and separator == " " else _WEIGHTS[separator]
+    body = slice(len(lines) > 1, None)
+    only_numbers = evenness == 1 and rows[body] == numbers[body] and in_numbers > 0
+    # Even rows may be chance, unless the header agrees, or tabs or semicolons set numbers apart.
+    names = join_cells(sample[0], separator).split(JOINER)
+    has_header = len(names) == width + 1 and not any(map(is_number, names[:_INSPECTED_CELLS]))
+    is_confirmed = has_header or (separator in "\t;" and most_numbers > 0)
+    is_table = even >= 0.9 * len(lines) and is_confirmed and not is_punctuation
+    score = weight * evenness**2 * (1 if prose else in_numbers + 0.02)
+    return _Merit(only_numbers, is_table, score)
+
+
+def _digits(rows: list[list[str]]) -> int:
+    return sum(sum(map(str.isdigit, "".join(row))) for row in rows)

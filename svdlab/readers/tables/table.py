@@ -1,87 +1,84 @@
-"""The pipeline from a grid to a Matrix: cells, rows, columns, then a last look at the values."""
+"""From a grid to a Matrix: the block, its cells, rows and columns, then a last look."""
 
-from dataclasses import replace
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
 from svdlab import limits
 from svdlab.matrix import Column, Matrix, Reading, distinct, numbered
-from svdlab.readers.options import Overrides, Remarks
+from svdlab.readers.options import Overrides
+from svdlab.readers.remarks import Remarks
 from svdlab.readers.tables import inspection, patterns
-from svdlab.readers.tables.cells import Cells, parse_cells
+from svdlab.readers.tables.block import find_block
+from svdlab.readers.tables.body import Body
+from svdlab.readers.tables.cells import parse_cells
 from svdlab.readers.tables.columns import Roles, assign_roles
 from svdlab.readers.tables.grid import Grid
-from svdlab.readers.tables.numbers import BLANK, NUMBER, clean_label
-from svdlab.readers.tables.rows import Layout, find_layout
+from svdlab.readers.tables.numbers import BLANK, NUMBER
+from svdlab.readers.tables.outsiders import doubt_outsiders
+from svdlab.readers.tables.rows import find_layout
 
 
-def read_table(grid: Grid, overrides: Overrides, remarks: Remarks, sheets: list[str]) -> Matrix:
-    if grid.rows[0].startswith(patterns.CORNER + grid.joiner):
-        overrides = _as_exported(overrides, grid)
+def read_table(grid: Grid, overrides: Overrides, remarks: Remarks) -> Matrix:
+    overrides = overrides.with_defaults(grid.known).with_defaults(_as_exported(grid))
+    grid = find_block(grid, overrides, remarks)
     cells = parse_cells(grid, overrides.decimal, remarks)
-    layout = find_layout(cells, overrides, remarks)
-    roles = assign_roles(cells, layout, overrides, remarks)
-    limits.check_shape(len(layout.body), len(roles.numbers))
-    values, kinds = (
-        _block(array, layout.body, roles.numbers) for array in (cells.values, cells.kinds)
-    )
-    if overrides.missing_code is None:
-        inspection.doubt_codes(values, remarks)
-    else:
+    body = Body(cells, find_layout(cells, overrides, remarks))
+    roles = assign_roles(body, overrides, remarks)
+    limits.check_shape(len(body), len(roles.numbers))
+
+    values = _columns_of(cells.values[body.rows], roles.numbers)
+    reading = _reading(body, roles, overrides.missing_code, remarks.sheets)
+    if overrides.missing_code is not None:
         values[values == overrides.missing_code] = np.nan
-    inspection.inspect_cells(cells, layout, roles, values, kinds, remarks)
+    inspection.inspect_cells(body, roles, values, _columns_of(body.kinds, roles.numbers), remarks)
     if overrides.separator is None:
-        inspection.doubt_comma(grid, layout, remarks)
+        inspection.doubt_comma(grid, body.layout.body, remarks)
 
-    parts = zip(*(roles.texts[column] for column in roles.labels), strict=True)
-    row_labels = [" / ".join(filter(None, part)) for part in parts] or numbered(len(values))
-    col_labels = (
-        [roles.names[c] for c in roles.numbers] if layout.names else numbered(values.shape[1])
-    )
-    inspection.doubt_totals(values, row_labels, col_labels, remarks)
-    names = distinct(roles.names)
-    groups = {
-        names[column] if layout.names else f"column {column + 1}": texts
-        for column, texts in roles.texts.items()
-        if column not in roles.numbers
-        and (column not in roles.labels or len(set(texts)) < len(texts))
-    }
-    others = _other_columns(cells, layout, roles, overrides.missing_code)
-    in_force = {"decimal": cells.decimal, "missing_code": overrides.missing_code}
-    in_force = {name: value for name, value in in_force.items() if value is not None}
-    reading = Reading(
-        sheets, names, roles.numbers, others, roles.labels, bool(layout.names), in_force
-    )
-    return Matrix(values, row_labels, col_labels, remarks.notes, remarks.doubts, groups, reading)
+    parts = zip(*map(body.texts, roles.labels), strict=True)
+    rows = [" / ".join(filter(None, part)) for part in parts] or numbered(len(body))
+    columns = [body.names[column] for column in roles.numbers]
+    groups = _groups(body, roles, reading.columns)
+    matrix = Matrix(values, rows, columns, remarks.notes, remarks.doubts, groups, reading)
+    matrix.doubts.extend(doubt_outsiders(matrix, seek_missing_code=overrides.missing_code is None))
+    return matrix
 
 
-def _other_columns(
-    cells: Cells, layout: Layout, roles: Roles, missing_code: float | None
-) -> dict[int, Column]:
-    others = {}
-    for index in sorted(set(range(cells.width)).difference(roles.numbers)):
-        numbers, written = cells.values[layout.body, index], roles.texts.get(index)
-        numbers[np.isinf(numbers) | (numbers == missing_code)] = np.nan
-        if written is None and not np.isin(cells.kinds[layout.body, index], (BLANK, NUMBER)).all():
-            written = list(map(clean_label, cells.grid.column(index, layout.body)))
-        others[index] = Column(numbers, written)
-    return others
-
-
-def _as_exported(overrides: Overrides, grid: Grid) -> Overrides:
+def _as_exported(grid: Grid) -> dict[str, Any]:
     """Our own files have one header row and one label column, whatever the labels look like."""
-    known: dict[str, Any] = {"skip_rows": 0, "skip_footer": 0, "header_rows": 1, "label_columns": 1}
-    known["decimal"] = "." if grid.separator == "," else None
-    return replace(overrides, **{n: x for n, x in known.items() if getattr(overrides, n) is None})
+    if not grid.rows[0].startswith(patterns.CORNER + grid.joiner):
+        return {}
+    known = {"skip_rows": 0, "skip_footer": 0, "header_rows": 1, "label_columns": 1}
+    return {**known, "decimal": "." if grid.separator == "," else None}
 
 
-def _block(array: NDArray[np.generic], rows: list[int], columns: list[int]) -> np.ndarray:
-    """array[rows][:, columns], by slices where they are runs, which is far faster."""
+def _columns_of(array: np.ndarray, columns: list[int]) -> np.ndarray:
+    """By a slice where the columns are a run, which is far faster."""
+    is_run = columns == list(range(columns[0], columns[-1] + 1))
+    return np.ascontiguousarray(array[:, slice(columns[0], columns[-1] + 1) if is_run else columns])
 
-    def index(items: list[int]) -> slice | list[int]:
-        is_run = items == list(range(items[0], items[-1] + 1))
-        return slice(items[0], items[-1] + 1) if is_run else items
 
-    return np.ascontiguousarray(array[index(rows)][:, index(columns)])
+def _groups(body: Body, roles: Roles, names: list[str]) -> dict[str, list[str]]:
+    return {
+        names[column] if body.has_header else f"column {column + 1}": body.texts(column)
+        for column in roles.texts
+        if column not in roles.numbers
+        and (column not in roles.labels or len(set(body.texts(column))) < len(body))
+    }
+
+
+def _reading(body: Body, roles: Roles, missing_code: float | None, sheets: list[str]) -> Reading:
+    outside = sorted(set(range(body.cells.width)).difference(roles.numbers))
+    # Codes such as 007 stand among the first columns; of many others, the numbers are enough.
+    is_plain = np.isin(body.kinds[:, outside], (BLANK, NUMBER)).all(axis=0)
+    written = {*outside[:20], *roles.texts, *np.array(outside, int)[~is_plain].tolist()}
+    body.load_texts(sorted(written))
+    others = {}
+    for column in outside:
+        numbers = body.values(column)
+        numbers = np.where(np.isinf(numbers) | (numbers == missing_code), np.nan, numbers)
+        others[column] = Column(numbers, body.texts(column) if column in written else None)
+    in_force = {"decimal": body.cells.decimal, "missing_code": missing_code}
+    overrides = {name: value for name, value in in_force.items() if value is not None}
+    names = distinct(body.names)
+    return Reading(sheets, names, roles.numbers, others, roles.labels, body.has_header, overrides)

@@ -3,25 +3,29 @@
 import numpy as np
 
 from svdcore import InputError
-from svdlab.readers.options import Remarks
+from svdcore.arrays import Floats, Mask
+from svdcore.messages import msg
 from svdlab.readers.tables import patterns
 from svdlab.readers.tables.cells import Cells
 from svdlab.readers.tables.numbers import MISSING, NUMBER, WORD
-from svdlab.wording import counted, quoted
+from svdlab.wording import quoted
 
 
 class Tally:
     """Counts, for each row, the numbers and words that stand in columns of numbers."""
 
-    def __init__(self, cells: Cells, remarks: Remarks) -> None:
-        self.cells, self.grid, self.remarks = cells, cells.grid, remarks
+    def __init__(self, cells: Cells) -> None:
+        self.cells, self.grid = cells, cells.grid
         is_number, is_word = cells.kinds >= NUMBER, cells.kinds == WORD
-        counts = np.array(self.grid.counts)
-        voters = is_number.any(axis=1) & (counts == cells.width)
-        if not voters.any():
+        is_even = np.array(self.grid.counts) == cells.width
+        if not (voters := is_number.any(axis=1) & is_even).any():
             raise InputError(
-                f"No numbers were found: {self.grid.place(len(counts) - 1)} reads "
-                f"{quoted(' | '.join(self.grid.cells(-1)[:8]))}. Check the file and its separator."
+                msg(
+                    "No numbers were found: {place} reads {text}. Check the file and its "
+                    "separator.",
+                    place=self.grid.place(-1),
+                    text=quoted(" | ".join(self.grid.cells(-1, 8))),
+                )
             )
         numbers, words = (mask[voters].sum(axis=0, dtype=np.int32) for mask in (is_number, is_word))
         self.numeric = (numbers > 0) & (numbers >= words)
@@ -30,15 +34,18 @@ class Tally:
         self.used_width = int(np.flatnonzero((cells.kinds[voters] > MISSING).any(axis=0))[-1]) + 1
         self.numbers = (is_number & self.numeric).sum(axis=1, dtype=np.int32)
         self.words = (is_word & self.numeric).sum(axis=1, dtype=np.int32)
-        # Only separators and trailing text may be left off a row, or added to it.
-        self.fits = counts == cells.width
-        needed = np.flatnonzero(self.numeric)[-1] + 1
-        for row in np.flatnonzero(~self.fits):
-            shifted = counts[row] < cells.width and self.words[row] and self.numbers[row]
-            too_long = self.grid.filled_width(int(row)) > cells.width
-            self.fits[row] = counts[row] >= needed and not too_long and not shifted
+        self.fits = self._fitting(is_even)
 
-    def row_numbers(self, row: int) -> np.ndarray:
+    def _fitting(self, is_even: Mask) -> Mask:
+        """Only separators and trailing text may be left off a row, or added to it."""
+        fits, width, needed = is_even.copy(), self.cells.width, np.flatnonzero(self.numeric)[-1] + 1
+        for row in np.flatnonzero(~is_even).tolist():
+            count = self.grid.counts[row]
+            is_shifted = count < width and self.words[row] and self.numbers[row]
+            fits[row] = count >= needed and self.grid.filled_width(row) <= width and not is_shifted
+        return fits
+
+    def row_numbers(self, row: int) -> Floats:
         values = self.cells.values[row]
         return np.asarray(values[~np.isnan(values)])
 
@@ -46,8 +53,4 @@ class Tally:
         return patterns.are_years(self.row_numbers(row))
 
     def ragged(self, row: int) -> InputError:
-        return InputError(
-            f"{self.grid.place(row).capitalize()} has {counted(self.grid.counts[row], 'cell')}, "
-            f"but other rows have {self.cells.width}. Give every row the same number of cells "
-            "(NA marks a missing one), or choose the separator or the lines to skip."
-        )
+        return self.grid.ragged(row, self.cells.width)

@@ -13,7 +13,7 @@ def test_columns_outside_the_matrix_keep_their_texts_and_numbers():
     assert {index: column.texts for index, column in reading.others.items()} == {
         0: ["007", "008", "009"],
         1: ["north", "south", "7"],
-        4: ["", "4.5", "6"],
+        4: ["-9", "4,5", "6"],
     }
     assert_array_equal(reading.others[1].numbers, [np.nan, np.nan, 7])
     assert_array_equal(reading.others[4].numbers, [np.nan, 4.5, 6])

@@ -1,14 +1,9 @@
-import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from PIL import Image
 
 from svdcore import InputError
-from svdlab.readers.documents import read_documents
-from svdlab.readers.images import read_image
 from svdlab.readers.ratings import read_item_names, read_ratings
-from tests.samples import picture, xlsx
 
 RATED = {("1", "007"): 4.5, ("1", "7"): 0, ("2", "007"): 3}
 
@@ -76,36 +71,6 @@ def test_item_names():
         read_item_names(b"9,Up", ["007"])
 
 
-@pytest.mark.parametrize(
-    ("name", "data"),
-    [
-        ("notes.txt", b"#1 red, ripe fruit\r\n\r\nfast cars and roads"),
-        ("notes.csv", b'id,body,stars\na,"#1 red, ripe fruit",4\nb,fast cars and roads,5'),
-        ("notes.csv", b'text\n"#1 red, ripe fruit"\nfast cars and roads'),
-        ("notes.csv", b'text\n"#1 red,\nripe fruit"\nfast cars and roads'),
-        (
-            "form.csv",
-            b'When,What did you see?\n2020/1/1,"#1 red, ripe fruit"\n2020/1/2,fast cars and roads',
-        ),
-        ("ALL", b".I 1\n.W\n#1 red,\nripe fruit\n.I 2\n.W\nfast cars and roads"),
-        ("notes.tsv", b"1\t#1 red, ripe fruit\n2\tfast cars and roads"),
-        ("notes.xlsx", xlsx(s=[["text"], ["#1 red, ripe fruit"], ["fast cars and roads"]])),
-    ],
-    ids=lambda value: value if isinstance(value, str) else "",
-)
-def test_document_layouts(name, data):
-    assert read_documents([(name, data)]).texts == ["#1 red, ripe fruit", "fast cars and roads"]
-
-
-def test_files_and_count_matrices():
-    files = read_documents([("a.txt", b"one\ntwo"), ("b.txt", "今日は晴れです。".encode("cp932"))])
-    assert (files.labels, files.texts) == (["a.txt", "b.txt"], ["one\ntwo", "今日は晴れです。"])
-    counts = read_documents([("m.csv", b",d1,d2\ncat,1,0\ndog,2,3")])
-    assert (counts.terms, counts.counts.tolist()) == (["cat", "dog"], [[1, 0], [2, 3]])
-    with pytest.raises(InputError, match="negative"):
-        read_documents([("m.csv", b",d1,d2\ncat,1,-1")])
-
-
 @given(
     st.lists(
         st.sampled_from([*'012,,\t\n\n "#', "::", "user", "item", "rating", "x"]), max_size=30
@@ -115,7 +80,6 @@ def test_any_text_gives_data_or_an_input_error(text):
     readers = [
         lambda data: read_ratings(data).users,
         lambda data: read_ratings(data, layout="list").users,
-        lambda data: read_documents([("t.csv", data)]).texts,
         lambda data: read_item_names(data, ["1"]),
     ]
     for read in readers:
@@ -123,31 +87,3 @@ def test_any_text_gives_data_or_an_input_error(text):
             assert read(text.encode())
         except InputError as error:
             assert str(error)
-
-
-COLOURS = np.random.default_rng(0).integers(0, 256, (6, 8, 3), dtype=np.uint8)
-
-
-def test_picture_modes():
-    assert (read_image(picture(COLOURS, "WEBP", lossless=True)).pixels == COLOURS).all()
-    palette = Image.fromarray(COLOURS).quantize(8)
-    assert (read_image(picture(palette)).pixels == np.asarray(palette.convert("RGB"))).all()
-    deep = np.array([[0, 257 * 100, 65535]], dtype=np.uint16)
-    assert read_image(picture(deep)).pixels.tolist() == [[[0], [100], [255]]]
-    clear = np.array([[[9, 9, 9, 0], [200, 0, 0, 255]]], dtype=np.uint8)
-    assert read_image(picture(clear)).pixels.tolist() == [[[255, 255, 255], [200, 0, 0]]]
-
-
-def test_a_phone_photo_is_turned_and_scaled():
-    exif, photo = Image.Exif(), Image.new("RGB", (4000, 3000), "blue")
-    exif[0x0112] = 6  # the stored left edge is the top
-    photo.paste("red", (0, 0, 2000, 3000))
-    pixels = read_image(picture(photo, "JPEG", exif=exif)).pixels
-    assert pixels.shape == (640, 480, 3)
-    assert pixels[0, 0, 0] > 240 > 20 > pixels[-1, 0, 0]
-
-
-def test_bad_pictures():
-    for data, message in (b"text", "not a PNG"), (picture(COLOURS)[:-30], "damaged"):
-        with pytest.raises(InputError, match=message):
-            read_image(data)

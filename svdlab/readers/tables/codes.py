@@ -1,0 +1,152 @@
+"""Columns of numbers that measure nothing: ids, constant codes, positions and repeated axes."""
+
+import re
+
+import numpy as np
+
+from svdcore.messages import msg, plural
+from svdlab.readers.remarks import Remarks
+from svdlab.readers.tables import patterns
+from svdlab.readers.tables.body import Body
+
+_SEQUENCE = re.compile(r"(?i)#?(chr|chrom(osome)?([ _.]name)?|seqnames?|contig|scaffold|strand)")
+_POSITION = re.compile(
+    r"(?i)((gene|tx|cds|chrom|exon|peak|transcript)[ _.]?)?"
+    r"(start|end|stop|pos|position|tss|bp)([ _.]?(pos|position|\(bp\)))?"
+)
+_EXTENT = re.compile(r"(?i)((gene|transcript|eff(ective)?)[ _.]?)?(length|width)")
+_GENE = re.compile(r"(?i)(ens|ensembl[ _.]?)?(gene|transcript|target)([ _.]?(id|name|symbol))?")
+_PERIOD = re.compile(r"(?i)(.*[ _.])?(year|month|date|period)|.*(年度?|年次|時間軸)")
+
+
+def gene_positions(body: Body) -> list[int]:
+    """Start, end and length say where a gene lies, in a table whose names speak of genes."""
+    if not any(_SEQUENCE.fullmatch(x) or _GENE.fullmatch(x) for x in body.given[:20]):
+        return []
+    return [
+        column
+        for column, name in enumerate(body.given)
+        if _SEQUENCE.fullmatch(name) or _POSITION.fullmatch(name) or _EXTENT.fullmatch(name)
+    ]
+
+
+def measurements(body: Body, columns: list[int], keys: list[int], remarks: Remarks) -> list[int]:
+    """Those of `columns` that no rule sets aside. A rule that would leave none is not applied."""
+    for find, remark in _RULES if body.has_header else ():
+        aside = set(find(body, columns, keys))
+        kept = [column for column in columns if column not in aside]
+        if aside and body.numbers[kept].any():
+            remark(body, sorted(aside), remarks)
+            columns = kept
+    _doubt_serials(body, [column for column in columns if column != body.present[0]], remarks)
+    return columns
+
+
+def _declared(body: Body, columns: list[int], keys: list[int]) -> list[int]:
+    return sorted(body.layout.apart.intersection(columns))
+
+
+def _positions(body: Body, columns: list[int], keys: list[int]) -> list[int]:
+    return sorted(set(gene_positions(body)).intersection(columns))
+
+
+def _repeated_axes(body: Body, columns: list[int], keys: list[int]) -> list[int]:
+    """Instruments write the wavelengths again beside each spectrum."""
+    if len(keys) != 1 or len(body) < 3:
+        return []
+    axis = body.values(keys[0])
+    alike = (body.top_values(columns)[0] == axis[0]).nonzero()[0]
+    return [columns[i] for i in alike if np.array_equal(body.values(columns[i]), axis)]
+
+
+def _constant_codes(body: Body, columns: list[int], keys: list[int]) -> list[int]:
+    """One value throughout, under the name of a code or a period, or as long as a code."""
+    top = body.top_values(columns)
+    constant = [columns[i] for i in np.flatnonzero((top == top[0]).all(axis=0) & (top[0] > 0))]
+    found = []
+    for column in constant if len(body) > 2 else ():
+        name, values = body.given[column], body.values(column)
+        is_code = patterns.is_code_name(name) or _PERIOD.fullmatch(name) or values[0] >= 1e6
+        if is_code and patterns.is_whole(values) and (values == values[0]).all():
+            found.append(column)
+    return found
+
+
+def _ids(body: Body, columns: list[int], keys: list[int]) -> list[int]:
+    """Whole numbers, gaps or not, under the name of a code; or a count of the rows."""
+    return [
+        column
+        for column in columns
+        if column != body.present[0]  # `keys` has judged that one
+        and (
+            patterns.is_whole(body.filled_values(column))
+            if patterns.is_code_name(body.given[column])
+            else _is_serial(body, column) and patterns.is_counter(body.values(column))
+        )
+    ]
+
+
+def _is_serial(body: Body, column: int) -> bool:
+    name = body.given[column]
+    if not body.has_header or len(body) < 3 or (name and not patterns.is_id_name(name)):
+        return False
+    return patterns.is_whole(body.values(column)) and patterns.are_distinct(body.values(column))
+
+
+def _note_declared(body: Body, columns: list[int], remarks: Remarks) -> None:
+    remarks.notes.append(
+        msg("Not measurements, by their types or roles: {names}.", names=body.named(columns))
+    )
+
+
+def _note_axes(body: Body, columns: list[int], remarks: Remarks) -> None:
+    remarks.notes.append(msg("Repeats of the row labels: {names}.", names=body.named(columns)))
+
+
+def _note_constants(body: Body, columns: list[int], remarks: Remarks) -> None:
+    remarks.notes.append(msg("The same code in every row: {names}.", names=body.named(columns)))
+
+
+def _doubt_positions(body: Body, columns: list[int], remarks: Remarks) -> None:
+    remarks.doubts.append(
+        plural(
+            "Column {names} looks like a gene's position or length, and was left out. If it is "
+            "data, change its role.",
+            "Columns {names} look like a gene's position or length, and were left out. If they "
+            "are data, change their roles.",
+            len(columns),
+            names=body.named(columns),
+        )
+    )
+
+
+def _doubt_ids(body: Body, columns: list[int], remarks: Remarks) -> None:
+    remarks.doubts.append(
+        plural(
+            "Left out for looking like an id: {names}. If it is data, change its role.",
+            "Left out for looking like ids: {names}. If they are data, change their roles.",
+            len(columns),
+            names=body.named(columns),
+        )
+    )
+
+
+def _doubt_serials(body: Body, columns: list[int], remarks: Remarks) -> None:
+    if serials := [column for column in columns if _is_serial(body, column)]:
+        remarks.doubts.append(
+            plural(
+                "Read as data, though it looks like an id: {names}. If it is one, change its role.",
+                "Read as data, though they look like ids: {names}. If so, change their roles.",
+                len(serials),
+                names=body.named(serials),
+            )
+        )
+
+
+_RULES = (
+    (_declared, _note_declared),
+    (_positions, _doubt_positions),
+    (_repeated_axes, _note_axes),
+    (_constant_codes, _note_constants),
+    (_ids, _doubt_ids),
+)

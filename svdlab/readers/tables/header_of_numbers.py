@@ -1,0 +1,176 @@
+"""Whether a first row of numbers names the columns: years, 0 1 2, doses, wavelengths, ids."""
+
+import re
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+
+from svdcore.arrays import Floats
+from svdcore.messages import msg, sentences
+from svdlab.readers.tables import patterns
+from svdlab.readers.tables.numbers import BLANK, MISSING, NUMBER, WORD, clean_label
+from svdlab.readers.tables.tally import Tally
+
+
+class _Verdict(NamedTuple):
+    """`why` is empty where the file leaves no doubt."""
+
+    is_header: bool
+    why: str = ""
+
+
+@dataclass(frozen=True)
+class _Row:
+    """The row in question, with its numbers (`own`) and those of the rows under them (`body`)."""
+
+    table: Tally
+    index: int
+    own: Floats
+    body: Floats
+    is_under_words: bool
+    fills_gaps: bool
+
+    @property
+    def below(self) -> Floats:
+        return self.body[~np.isnan(self.body)]
+
+    @property
+    def corner(self) -> str:
+        return clean_label(self.table.grid.cells(self.index, 1)[0])
+
+    @property
+    def first_kind(self) -> int:
+        return int(self.table.cells.kinds[self.index, 0])
+
+    @property
+    def place(self) -> str:
+        return self.table.grid.opening_place(self.index)
+
+    @property
+    def has_labels(self) -> bool:
+        return not self.table.numeric[0]
+
+    @property
+    def has_index(self) -> bool:
+        return patterns.is_counter(self.table.cells.values[self.index + 1 :, 0])
+
+    @property
+    def counts_up(self) -> bool:
+        return patterns.is_counter(self.own) or list(self.own) == [0]
+
+    @property
+    def is_ordered(self) -> bool:
+        return len(self.own) > 1 and patterns.is_monotonic(self.own)
+
+
+def numbers_are_header(table: Tally, index: int, header: list[int], doubts: list[str]) -> bool:
+    """`header` is the rows of words above, which the numbers may continue."""
+    cells = table.cells
+    body = cells.values[index + 1 : index + 200][:, cells.kinds[index] >= NUMBER]
+    # Merged group names leave blanks, which only a further header row can fill.
+    has_gaps = bool(header) and bool((cells.kinds[header[-1], table.numeric] == BLANK).any())
+    if not len(body) or (header and not has_gaps and not table.has_years(index)):
+        return False
+    row = _Row(table, index, table.row_numbers(index), body, bool(header), has_gaps)
+    rules = [_by_corner]
+    if row.below.size:
+        rules += [_by_years, _by_order, _by_odd_label, _by_unlikeness]
+    verdict = next(filter(None, (rule(row) for rule in rules)), _Verdict(False))
+    if verdict.why:
+        doubts.append(header_doubt(verdict.why, is_header=verdict.is_header))
+    return verdict.is_header
+
+
+def header_doubt(why: str, *, is_header: bool) -> str:
+    if is_header:
+        reading = msg("It was read as the header. If that is wrong, set the header rows to 0.")
+    else:
+        reading = msg("It was read as data. If that is wrong, set the header rows to 1.")
+    return sentences(why, reading)
+
+
+def _by_corner(row: _Row) -> _Verdict | None:
+    """A first cell that is blank, or says what the rows are."""
+    is_blank = patterns.is_blank_corner(row.corner)
+    if is_blank and (row.has_labels or (row.has_index and row.counts_up)):
+        return _Verdict(True)
+    return _Verdict(True) if row.first_kind == WORD and patterns.names_rows(row.corner) else None
+
+
+def _by_years(row: _Row) -> _Verdict | None:
+    if not (patterns.are_years(row.own) and (row.is_ordered or row.is_under_words)):
+        return None
+    are_rare = patterns.in_year_range(row.below).mean() < 0.5
+    is_header = bool(are_rare or (len(row.own) > 3 and row.is_ordered))
+    if is_header and (row.first_kind < NUMBER or row.is_under_words) and len(row.own) > 2:
+        return _Verdict(True)
+    ends = {"first": row.own[0], "last": row.own[-1]}
+    why = msg("{place} looks like years, {first:.0f}…{last:.0f}.", place=row.place, **ends)
+    return _Verdict(is_header, why)
+
+
+def _by_order(row: _Row) -> _Verdict | None:
+    if row.has_labels or row.first_kind >= NUMBER or row.first_kind == MISSING:
+        return None
+    if not (row.is_ordered or (row.first_kind == WORD and _are_codes(row.own))):
+        return None
+    why = msg("{place} starts without a number, unlike the rows below.", place=row.place)
+    return _Verdict(row.first_kind == WORD or row.has_index or row.counts_up, why)
+
+
+def _by_odd_label(row: _Row) -> _Verdict | None:
+    """Sample numbers, beside a word that heads a column of ids such as g1, g2, g3."""
+    grid = row.table.grid
+    labels = grid.column(0, range(row.index + 1, len(grid.rows))[:20])
+    are_ids = len(labels) > 4 and all(re.search(r"\d", label) for label in labels)
+    if not (row.has_labels and are_ids and _are_codes(row.own)) or re.search(r"\d", row.corner):
+        return None
+    lengths = {len(cell.strip()) for cell in grid.cells(row.index)[-len(row.own) :]}
+    why = msg(
+        "{place} could name the columns {first:.0f}…{last:.0f}: its label is unlike those below.",
+        place=row.place,
+        first=row.own[0],
+        last=row.own[-1],
+    )
+    return _Verdict(row.is_ordered or len(lengths) == 1 or not patterns.is_whole(row.below), why)
+
+
+def _by_unlikeness(row: _Row) -> _Verdict | None:
+    """No one way in which a row is unlike those below makes it a header."""
+    own, below = row.own, row.below
+    is_whole = patterns.is_whole(own) and bool((below != np.round(below)).mean() > 0.5)
+    if len(own) < 3:
+        # pandas names two columns 0, 1, but a curve may start at that point too.
+        why = msg("{place} is 0, 1, like column numbers.", place=row.place)
+        return _Verdict(False, why) if is_whole and list(own) == [0, 1] else None
+    steps = np.diff(own)
+    is_even = row.is_ordered and np.allclose(steps, steps[0], rtol=0.05)
+    is_even = is_even and not np.allclose(np.diff(row.body[0]), steps)
+    stands_out = row.is_ordered and np.mean(list(map(patterns.is_monotonic, row.body[:20]))) < 0.5
+    is_apart = len(row.body) > 1 and bool(own.min() > 3 * np.abs(below).max())
+    # Three numbers, as in 1 2 3, are in order by chance too often.
+    is_scale = is_even and (len(own) > 3 or own[0] == 0)
+    if not (is_apart or is_scale or (is_whole and len(below) > 5) or (stands_out and len(own) > 5)):
+        return None
+
+    in_order = is_even or stands_out
+    counts_far = len(own) > 7 and patterns.is_counter(own)
+    signs = [in_order, is_whole, is_apart, is_scale, counts_far, row.has_labels or row.fills_gaps]
+    # A typed row such as 1 2 3 4 needs more against it.
+    is_typed = patterns.is_whole(below) and len(own) < 8 and own.min() <= below.max()
+    is_header = sum(map(bool, signs)) >= 3 and len(row.body) > 1 and not is_typed
+    return _Verdict(is_header, _unlikeness(row, bool(in_order), is_apart))
+
+
+def _unlikeness(row: _Row, in_order: bool, is_apart: bool) -> str:
+    values = {"place": row.place, "first": row.own[0], "last": row.own[-1]}
+    if in_order:
+        return msg("{place} runs in order, {first:g}…{last:g}.", **values)
+    if is_apart:
+        return msg("{place}, {first:g}…{last:g}, is far larger than the rest.", **values)
+    return msg("{place}, {first:g}…{last:g}, holds whole numbers, unlike the rest.", **values)
+
+
+def _are_codes(values: Floats) -> bool:
+    return len(values) > 2 and patterns.is_whole(values) and patterns.are_distinct(values)

@@ -1,0 +1,202 @@
+"""Finding the header of a table of numbers, and the names that it gives the columns."""
+
+import numpy as np
+
+from svdcore.arrays import Indices
+from svdcore.messages import msg, plural
+from svdlab.readers.tables import patterns
+from svdlab.readers.tables.cells import HEAD_ROWS
+from svdlab.readers.tables.header import Header, joined_names
+from svdlab.readers.tables.header_of_numbers import header_doubt, numbers_are_header
+from svdlab.readers.tables.numbers import BLANK, MISSING, NUMBER, WORD, clean_label
+from svdlab.readers.tables.tally import Tally
+
+
+def header_over_numbers(table: Tally, doubts: list[str], *, strict: bool) -> Header:
+    """If `strict`, a line above headerless rows must be a title."""
+    start = _first_data_row(table, doubts)
+    above = start - 1
+    while above >= 0 and table.fits[above] and not table.numbers[above] + table.words[above]:
+        above -= 1
+    if above >= 0 and _is_short_header(table, above, start, doubts):
+        return Header([above], above + 1)
+    rows = _rows_of_names(table, above)
+    if numbers_are_header(table, start, rows, doubts):
+        rows = [*(rows if above == start - 1 else []), start]
+        return Header(rows, _first_body_row(table, rows))
+    if rows:
+        return _header_of_words(table, rows, doubts)
+    if above >= 0 and strict:
+        _check_title(table, above, start, doubts)
+    marked = [row for row in range(above + 1, start) if MISSING in table.cells.kinds[row]]
+    return Header([], min([start, *marked]))
+
+
+def _header_of_words(table: Tally, rows: list[int], doubts: list[str]) -> Header:
+    # Annotation rows may stand between the names and the data; the names are distinct.
+    last, upper = rows[-1], _rows_of_names(table, int(np.argmax(table.numbers > 0)) - 1)
+    if upper and len(set(table.cells.texts(upper[-1]))) > len(set(table.cells.texts(last))):
+        return Header(upper, last + 1)
+    if table.numbers[last] and not table.has_years(last):
+        why = msg("{place} mixes words and numbers.", place=table.grid.opening_place(last))
+        doubts.append(header_doubt(why, is_header=True))
+    return Header(rows, _first_body_row(table, rows))
+
+
+def _first_body_row(table: Tally, header: list[int]) -> int:
+    """Below the header may stand a row of dashes for units, or pandas' name for its index."""
+    row, kinds = header[-1] + 1, table.cells.kinds
+    if row + 1 >= len(kinds) or table.numbers[row]:
+        return row
+    lacks_label = WORD in kinds[row + 1] and WORD not in kinds[row]
+    is_name = kinds[row, 0] == WORD and table.grid.filled_width(row) == 1
+    return row + bool(lacks_label or (is_name and (len(header) > 1 or table.numeric[0])))
+
+
+def _first_data_row(table: Tally, doubts: list[str]) -> int:
+    """Rows of numbers above the header are passed over if they look like annotations."""
+    rows = _rows_of_numbers(table)
+    for row in range(rows[0] + 1, min(HEAD_ROWS, rows[-1])):
+        has_years = table.has_years(row)
+        if not (table.fits[row] and (2 * table.words[row] > table.numeric.sum() or has_years)):
+            continue
+        before, after = rows[rows < row], rows[rows > row]
+        if not has_years and all(map(table.has_years, before)):
+            return int(after[0])  # years above words are an upper row of the header
+        if _are_annotations(table, before, row, after, doubts):
+            return row if has_years and table.numbers[row] > table.words[row] else int(after[0])
+    return int(rows[0])
+
+
+def _rows_of_numbers(table: Tally) -> Indices:
+    # Half words makes a header, unless a row of nothing but words stands above.
+    below_words = np.append(False, ((table.words > 1) & (table.numbers == 0))[:-1])
+    has_numbers = table.fits & (table.numbers > 0)
+    rows = np.flatnonzero(has_numbers & (table.numbers + below_words > table.words))
+    if not len(rows) and not len(rows := np.flatnonzero(has_numbers)):
+        raise table.ragged(int(np.argmax(table.numbers)))
+    return rows
+
+
+def _are_annotations(
+    table: Tally, before: Indices, header: int, after: Indices, doubts: list[str]
+) -> bool:
+    """Whether the rows of numbers `before` a likely header are unlike those `after` it."""
+    kinds = table.cells.kinds
+    filled = kinds[before] != BLANK
+    lacks_text = ((kinds[after[:20]] == WORD).all(axis=0) & ~filled).any(axis=1)
+    is_detail = (kinds[before, 0] == WORD) & ~filled[:, 2:].any(axis=1)
+    is_apart = table.grid.follows_gap(header) and len(before) < len(after)
+    is_apart &= not table.has_years(header)
+    if not (is_apart or (lacks_text | (is_detail & kinds[header, 2:].any())).all()):
+        return False
+    if is_apart or not is_detail.all():
+        doubts.append(
+            plural(
+                "{count:,} row of numbers above {place} was taken for a note or an annotation. If "
+                "it is data, set the lines to skip and the header rows.",
+                "{count:,} rows of numbers above {place} were taken for notes or annotations. If "
+                "they are data, set the lines to skip and the header rows.",
+                len(before),
+                place=table.grid.place(header),
+            )
+        )
+    return True
+
+
+def _is_short_header(table: Tally, row: int, start: int, doubts: list[str]) -> bool:
+    """R and pandas leave out the cell above the row names."""
+    grid = table.grid
+    if grid.filled_width(row) != table.used_width - 1 or grid.counts[row] >= table.cells.width:
+        return False
+    if table.numbers[row] > table.words[row]:
+        return _is_short_header_of_numbers(table, row, start)
+    first_column = table.cells.values[start:, 0]
+    if _has_row_names(table) or patterns.is_counter(first_column):
+        return _has_row_names(table) or table.used_width > 2
+    is_key = patterns.is_whole(first_column) and patterns.are_distinct(first_column)
+    if not is_key or table.fits[row] or table.used_width == 2 or grid.separator == " ":
+        return False
+    doubts.append(
+        msg(
+            "The header is one cell short, so the first column was read as row labels. If it is "
+            "data, set the label columns to 0."
+        )
+    )
+    return True
+
+
+def _is_short_header_of_numbers(table: Tally, row: int, start: int) -> bool:
+    values = table.row_numbers(row)
+    if row and table.fits[row - 1] and table.words[row - 1]:
+        return False
+    if not _has_row_names(table):
+        return values[0] == 0 and all(
+            map(patterns.is_counter, (values, table.cells.values[start:, 0]))
+        )
+    are_codes = patterns.is_whole(values) and patterns.are_distinct(values)
+    return (patterns.is_monotonic(values) or are_codes) and table.cells.kinds[row, 0] >= NUMBER
+
+
+def _has_row_names(table: Tally) -> bool:
+    return not table.numeric[0] or table.grid.quotes_first_column
+
+
+def _rows_of_names(table: Tally, last: int) -> list[int]:
+    """The rows of words that end at `last`."""
+    rows: list[int] = []
+    for row in range(last, -1, -1):
+        # A title fills the first cell only, and an export detail the first two.
+        fewest = min(table.used_width, 3 if rows else 2)
+        is_title = table.cells.kinds[row, 0] != BLANK and table.grid.filled_width(row) < fewest
+        is_names = table.words[row] > 0 and (not rows or table.numbers[row] <= table.words[row])
+        if is_title or not table.fits[row] or not (is_names or (rows and table.has_years(row))):
+            break
+        rows.insert(0, row)
+        # A blank line ends the header, unless columns still lack a name.
+        is_enough = (table.cells.kinds[rows, 1:] == WORD).any(axis=0)[table.numeric[1:]].all()
+        if (table.grid.follows_gap(row) and is_enough) or table.grid.separator == " ":
+            break
+    return rows
+
+
+def _check_title(table: Tally, row: int, start: int, doubts: list[str]) -> None:
+    """A line above headerless data that is no title means that the widths disagree."""
+    kinds, width = table.cells.kinds[row, : table.grid.counts[row]], table.grid.filled_width(row)
+    if list(table.row_numbers(row)) == [len(table.fits) - start, table.used_width]:
+        return  # a line that states the shape
+    if (kinds != WORD).all():
+        raise table.ragged(row)
+    if width == 1 or table.grid.follows_gap(row + 1):
+        return
+    if table.grid.separator != " ":
+        raise table.ragged(row)
+    doubts.append(
+        msg(
+            "{place} has {words:,} words for {columns:,} columns, and was skipped as a title. If "
+            "it is the header, put names with spaces in quotes.",
+            place=table.grid.opening_place(row),
+            words=width,
+            columns=table.used_width,
+        )
+    )
+
+
+def column_names(table: Tally, header: list[int]) -> list[str]:
+    """Several header rows are joined; a group name also covers the blanks to its right."""
+    levels = []
+    for row in header:
+        texts = [clean_label(text) for text in table.cells.texts(row)]
+        if len(header) == 1 and _is_shifted(table, row):
+            texts = ["", *texts[:-1]]
+        if row != header[-1] and table.cells.kinds[row + 1, table.numeric].all():
+            for column in np.flatnonzero(table.numeric[1:] & table.numeric[:-1]) + 1:
+                texts[column] = texts[column] or texts[column - 1]
+        levels.append(texts)
+    return joined_names(levels)
+
+
+def _is_shifted(table: Tally, row: int) -> bool:
+    is_short = table.grid.counts[row] < table.cells.width
+    lacks_corner = _has_row_names(table) or not table.fits[row]
+    return is_short and lacks_corner and table.grid.filled_width(row) == table.used_width - 1
