@@ -1,6 +1,7 @@
 """Marked lines: comments, or rows whose label happens to start with such a mark."""
 
 import re
+from collections.abc import Container
 from dataclasses import replace
 from itertools import pairwise
 
@@ -22,11 +23,18 @@ def is_marked(line: str) -> bool:
     return bool(found and not line[found.start(1) :][:8].upper().startswith(_SPREADSHEET_ERRORS))
 
 
-def drop_comments(grid: Grid, remarks: Remarks, *, prose: bool) -> Grid:
-    """A row such as "% change,1,2" stays, and so does numpy's "# x,y" header."""
+def drop_comments(
+    grid: Grid, remarks: Remarks, *, prose: bool, quoted_lines: Container[int] = ()
+) -> Grid:
+    """A row such as "% change,1,2" stays, and so does numpy's "# x,y" header.
+
+    A mark inside quotes makes a comment only above the table, where a spreadsheet puts it so.
+    """
     marked = {i for i, row in enumerate(grid.rows) if not row[0].isalnum() and is_marked(row)}
     if not marked or len(marked) == len(grid.rows):
         return grid
+    top = next(row for row in range(len(grid.rows)) if row not in marked)
+    marked = {row for row in marked if row < top or grid.line_numbers[row] not in quoted_lines}
     plain = [row for row in range(len(grid.rows)) if row not in marked]
     first, last, typical = plain[0], plain[-1], plain[len(plain) // 2]
     numbers = [i for i, x in enumerate(grid.cells(typical, _INSPECTED_CELLS)) if is_number(x)]

@@ -44,9 +44,12 @@ def split_lines(
         _SEPARATOR_NOTES.get(separator) or msg("Separator: {mark}.", mark=quoted(separator))
     )
     is_quoted = all(line.startswith('"') and line.count('"') < 8 for line in sample[1:])
+    numbered = zip(grid.line_numbers, grid.rows, strict=True)
+    quoted_marks = {int(n) for n, line in numbered if line[0] == '"' and is_marked(line)}
     grid = _split(replace(grid, separator=separator, quotes_first_column=is_quoted))
     grid = _without_padding_rows(grid)
-    if not (grid.rows and (grid := drop_comments(grid, remarks, prose=prose)).rows):
+    grid = drop_comments(grid, remarks, prose=prose, quoted_lines=quoted_marks)
+    if not grid.rows:
         raise InputError(msg("The file has separators or comments but no values. Export it again."))
     return grid if prose else undo_alignment(grid, remarks)
 
