@@ -4,23 +4,35 @@ import numpy as np
 import streamlit as st
 
 from svdcore import InputError, svd
+from svdcore.messages import msg
 from svdcore.teaching.eigen_route import eigen_route
 from svdcore.teaching.marking import check_answer
 from svdlab import read_matrix
+from svdlab.analysis import seconds_to_factor
 from svdlab.figures import formulas
 from svdlab.figures.circle import circle_animation, motion_sentence
+from svdlab.matrix import Matrix
+from svdlab.studies.derivation import STUDY, DerivationOptions
+from svdlab.studies.matrices import Factored
 from svdlab.ui import derivation_steps
-from svdlab.ui.elements import aside, chart, literal, say, tabs
-from svdlab.ui.frame import Page, page
-from svdlab.ui.matrix_input import Loaded, load_matrix
+from svdlab.ui.charts import chart
+from svdlab.ui.elements import aside, literal, say
+from svdlab.ui.frame import show
+from svdlab.ui.matrix_input import matrix_controls, say_what_was_done
+from svdlab.ui.page import Page
 from svdlab.ui.rank import rank_control
 from svdlab.ui.share import share_panel
 
+Here = Page[Matrix, DerivationOptions, Factored]
 
-def steps(loaded: Loaded, k: int) -> None:
+
+def steps(here: Here, loaded: Factored, k: int) -> None:
     analysis, fit = loaded.analysis, loaded.analysis.fit
-    route = loaded.work.run(
-        "Finding eigenvectors", lambda: eigen_route(fit.scaling.apply(fit.values))
+    route = here.work(
+        msg("Finding eigenvectors"),
+        (),
+        seconds_to_factor(fit.values.shape),
+        lambda: eigen_route(fit.scaling.apply(fit.values)),
     )
     st.latex("A=" + formulas.matrix(fit.scaling.apply(fit.values[:10])), width="content")
     if fit.scaling.mode != "none":
@@ -31,7 +43,7 @@ def steps(loaded: Loaded, k: int) -> None:
     derivation_steps.comparison(route, analysis)
 
 
-def geometry(here: Page, loaded: Loaded) -> None:
+def geometry(here: Here, loaded: Factored) -> None:
     own = loaded.analysis.table.values
     start = np.clip(own, -1e6, 1e6) if own.shape == (2, 2) else np.array([[1.5, 1.0], [0.0, 1.0]])
     left, right = st.columns([1, 2])
@@ -51,7 +63,7 @@ def geometry(here: Page, loaded: Loaded) -> None:
         chart(circle_animation(result), "the-unit-circle-in-motion", motion_sentence(result))
 
 
-def check_my_answer(loaded: Loaded) -> None:
+def check_my_answer(here: Here, loaded: Factored) -> None:
     fit, (m, n) = loaded.analysis.fit, loaded.analysis.result.shape
     say(
         f"Paste your factors of the loaded {m}×{n} matrix, full or thin. Rounding, paired sign "
@@ -79,9 +91,10 @@ def check_my_answer(loaded: Loaded) -> None:
         except InputError as error:
             st.error(literal(f"{name}: {error}" if text.strip() else f"Fill in {name} too."))
             return
-    checking = loaded.work.given(*texts.values(), private=True)
-    verdict = checking.run(
-        "Checking", lambda: check_answer(fit.scaling.apply(fit.values), *factors)
+    verdict = here.work.once(
+        msg("Checking"),
+        fit.values.size / 1e6,
+        lambda: check_answer(fit.scaling.apply(fit.values), *factors),
     )
     if verdict.correct:
         st.success(literal(" ".join(["Correct.", *verdict.findings])))
@@ -89,19 +102,19 @@ def check_my_answer(loaded: Loaded) -> None:
         st.error("\n".join(f"- {literal(finding)}" for finding in verdict.findings))
 
 
-def main() -> None:
-    with page("Derivation") as here:
-        loaded = load_matrix(here)
-        k = rank_control(here, len(loaded.analysis.result.s), loaded.analysis.default_k)
-        tabs(
-            "derivation",
-            {
-                "Step by step": lambda: steps(loaded, k),
-                "Geometry": lambda: geometry(here, loaded),
-                "Check my answer": lambda: check_my_answer(loaded),
-            },
-        )
-        share_panel(here, loaded, k)
+def draw(here: Here) -> None:
+    matrix_controls(here)
+    loaded = here.run()
+    say_what_was_done(here, loaded)
+    k = rank_control(here, loaded.ranks)
+    here.settings.tabs(
+        {
+            "step": (msg("Step by step"), lambda: steps(here, loaded, k)),
+            "geometry": (msg("Geometry"), lambda: geometry(here, loaded)),
+            "answer": (msg("Check my answer"), lambda: check_my_answer(here, loaded)),
+        },
+    )
+    share_panel(here, k)
 
 
-main()
+show(STUDY, draw)

@@ -4,22 +4,27 @@ import numpy as np
 import streamlit as st
 
 from svdcore import RatingsModel
-from svdcore.recommenders.recommend import MIN_RATINGS_TO_TEST, item_factors, study
+from svdcore.messages import msg
+from svdcore.recommenders.recommend import MIN_RATINGS_TO_TEST, item_factors
 from svdlab.figures.points import Cloud, scatter
 from svdlab.figures.spectrum import held_out_errors
 from svdlab.readers.ratings import RatingSet
 from svdlab.studies import recommend as recommendations
+from svdlab.studies.recommend import STUDY, Recommendations, RecommendOptions
+from svdlab.ui.charts import chart
 from svdlab.ui.downloads import download_all
-from svdlab.ui.elements import aside, chart, literal, records, say, tabs
-from svdlab.ui.frame import Page, page
-from svdlab.ui.other_inputs import load_ratings
+from svdlab.ui.elements import aside, literal, records, say
+from svdlab.ui.frame import show
+from svdlab.ui.page import Page
 from svdlab.ui.rank import rank_control
+from svdlab.ui.ratings_input import ratings_controls
 from svdlab.wording import listed, number, quoted
 
+Here = Page[RatingSet, RecommendOptions, Recommendations]
 MAPPED, OFFERED = 1000, 3000
 
 
-def similar_items(here: Page, rated: RatingSet, model: RatingsModel) -> None:
+def similar_items(here: Here, rated: RatingSet, model: RatingsModel) -> None:
     if not model.k:
         say("At k = 0 the model knows only who and what is rated highly. Raise k to compare items.")
         return
@@ -43,9 +48,9 @@ def similar_items(here: Page, rated: RatingSet, model: RatingsModel) -> None:
         )
 
 
-def rate_a_few(here: Page, rated: RatingSet, model: RatingsModel, count: int) -> None:
+def rate_a_few(here: Here, rated: RatingSet, model: RatingsModel, count: int) -> None:
     popular, (low, high) = recommendations.popularity(rated)[:OFFERED].tolist(), model.bounds
-    key = f"mine.{here.workspace.loads}"
+    key = f"mine.{here.workspace.desk.id}"
     left, right = st.columns(2, gap="medium")
     with left:
         items = st.multiselect(
@@ -80,50 +85,53 @@ def rate_a_few(here: Page, rated: RatingSet, model: RatingsModel, count: int) ->
         say("Your ratings place you among the factors; the model itself is not refitted.")
 
 
-def main() -> None:
-    with page("Recommender") as here:
-        rated, work = load_ratings(here)
-        whole, best_k, test = work.run("Tuning and fitting", lambda: study(rated.data))
-        k = rank_control(here, whole.k, best_k, least=0)
-        model = whole.truncate(k)
+def draw(here: Here) -> None:
+    ratings_controls(here)
+    found = here.run()
+    rated, whole, test = found.rated, found.model, found.test
+    k = rank_control(here, STUDY.ranks(found))
+    model = whole.truncate(k)
 
-        left, right = st.columns(2, gap="medium")
-        with left:
-            who, how_many = st.columns([2, 1])
-            with who:
-                user = here.settings.pick("user", "Suggestions for", rated.users)
-            with how_many:
-                count = here.settings.integer("top", "How many", 1, 100, 8)
-            suggestions = recommendations.for_user(rated, model, user, count)
-            if suggestions["item"]:
-                records(suggestions, "suggestions")
-            else:
-                say("This user has rated every item.")
-            aside(
-                f"{len(rated.data.values):,} ratings. Prediction = mean "
-                f"({number(model.mean, 3)}) + "
-                f"user bias + item bias + UΣVᵀ, with σ = "
-                f"{listed(number(s, 3, 0.001) for s in model.s) or 'none'}."
-            )
-        with right:
-            if test:
-                figure = held_out_errors(recommendations.error_curves(test), k)
-                chart(figure, "error-by-k", recommendations.error_sentence(test, k))
-            else:
-                say(f"Testing the model on held-out ratings needs at least {MIN_RATINGS_TO_TEST}.")
+    left, right = st.columns(2, gap="medium")
+    with left:
+        who, how_many = st.columns([2, 1])
+        with who:
+            user = here.settings.pick("user", "Suggestions for", rated.users)
+        with how_many:
+            count = here.settings.integer("top", "How many", 1, 100, 8)
+        suggestions = recommendations.for_user(rated, model, user, count)
+        if suggestions["item"]:
+            records(suggestions, "suggestions")
+        else:
+            say("This user has rated every item.")
+        aside(
+            f"{len(rated.data.values):,} ratings. Prediction = mean "
+            f"({number(model.mean, 3)}) + "
+            f"user bias + item bias + UΣVᵀ, with σ = "
+            f"{listed(number(s, 3, 0.001) for s in model.s) or 'none'}."
+        )
+    with right:
+        if test:
+            figure = held_out_errors(recommendations.error_curves(test), k)
+            chart(figure, "error-by-k", recommendations.error_sentence(test, k))
+        else:
+            say(f"Testing the model on held-out ratings needs at least {MIN_RATINGS_TO_TEST}.")
 
-        tabs(
-            "recommender",
-            {
-                "Similar items": lambda: similar_items(here, rated, model),
-                "Rate a few yourself": lambda: rate_a_few(here, rated, model, count),
-                "Download": lambda: download_all(
-                    recommendations.recommender_files(rated, model, user, count),
+    here.settings.tabs(
+        {
+            "similar": (msg("Similar items"), lambda: similar_items(here, rated, model)),
+            "rate": (msg("Rate a few yourself"), lambda: rate_a_few(here, rated, model, count)),
+            "download": (
+                msg("Download"),
+                lambda: download_all(
+                    here,
+                    k,
                     "recommender.zip",
                     k * max(rated.data.shape),
                 ),
-            },
-        )
+            ),
+        },
+    )
 
 
-main()
+show(STUDY, draw)

@@ -3,20 +3,26 @@
 import streamlit as st
 
 from svdcore.arrays import Floats
+from svdcore.messages import msg
 from svdcore.neighbours import nearest
 from svdlab import TextIndex
 from svdlab.figures.points import Cloud, sampling_note, scatter, signed_bars
 from svdlab.figures.spectrum import sigma_bars
 from svdlab.figures.style import ORANGE
 from svdlab.readers.documents import Corpus
+from svdlab.studies.topics import STUDY, Topics, TopicsOptions
 from svdlab.text import topics
 from svdlab.text.index import MAX_TERMS, document_points, keyword_scores, query_rows
+from svdlab.ui.charts import chart
 from svdlab.ui.downloads import download_all
-from svdlab.ui.elements import aside, chart, labelled_table, records, say, tabs
-from svdlab.ui.frame import Page, page
-from svdlab.ui.other_inputs import load_documents
+from svdlab.ui.elements import aside, labelled_table, records, say
+from svdlab.ui.frame import show
+from svdlab.ui.page import Page
 from svdlab.ui.rank import rank_control
+from svdlab.ui.text_input import text_controls
 from svdlab.wording import counted, percent, shortened
+
+Here = Page[Corpus, TopicsOptions, Topics]
 
 
 def matches(corpus: Corpus, found: list[tuple[int, float]]) -> None:
@@ -29,7 +35,7 @@ def matches(corpus: Corpus, found: list[tuple[int, float]]) -> None:
     )
 
 
-def search(here: Page, corpus: Corpus, index: TextIndex) -> str:
+def search(here: Here, corpus: Corpus, index: TextIndex) -> str:
     query = here.settings.text("q", "Search")
     if not query.strip():
         aside("Type a few words to compare search by topic with search by keyword.")
@@ -52,14 +58,14 @@ def search(here: Page, corpus: Corpus, index: TextIndex) -> str:
     return query
 
 
-def first_topic(here: Page, index: TextIndex, shown: int) -> int:
+def first_topic(here: Here, index: TextIndex, shown: int) -> int:
     if index.k <= shown:
         return 0
     with st.container(width=170):
         return here.settings.integer("first", "From topic", 1, index.k - 1, 1) - 1
 
 
-def topic_terms(here: Page, index: TextIndex) -> None:
+def topic_terms(here: Here, index: TextIndex) -> None:
     first = first_topic(here, index, 4)
     for column, topic in zip(st.columns(4), range(first, index.k), strict=False):
         with column:
@@ -71,7 +77,7 @@ def topic_terms(here: Page, index: TextIndex) -> None:
     )
 
 
-def topic_map(here: Page, corpus: Corpus, index: TextIndex) -> None:
+def topic_map(here: Here, corpus: Corpus, index: TextIndex) -> None:
     if index.k < 2:
         say("A map needs two topics. Raise k.")
         return
@@ -92,7 +98,7 @@ def topic_map(here: Page, corpus: Corpus, index: TextIndex) -> None:
     )
 
 
-def similar_documents(here: Page, corpus: Corpus, index: TextIndex) -> None:
+def similar_documents(here: Here, corpus: Corpus, index: TextIndex) -> None:
     row = here.settings.pick("document", "Documents like", corpus.labels)
     st.text(shortened(corpus.texts[row], 600))
     matches(corpus, nearest(document_points(index), row, 6))
@@ -114,26 +120,30 @@ def matrix(corpus: Corpus, whole: TextIndex, k: int) -> None:
     )
 
 
-def main() -> None:
-    with page("Text") as here:
-        corpus, whole, _ = load_documents(here)
-        k = rank_control(here, whole.k, topics.usual_topics(whole), advised=False)
-        index = whole.truncate(k)
-        query = search(here, corpus, index)
-        tabs(
-            "text",
-            {
-                "Topics": lambda: topic_terms(here, index),
-                "Map": lambda: topic_map(here, corpus, index),
-                "Similar documents": lambda: similar_documents(here, corpus, index),
-                "Matrix and σ": lambda: matrix(corpus, whole, k),
-                "Download": lambda: download_all(
-                    topics.topic_files(corpus, index, query),
+def draw(here: Here) -> None:
+    text_controls(here)
+    found = here.run()
+    corpus, whole = found.corpus, found.index
+    k = rank_control(here, STUDY.ranks(found))
+    index = whole.truncate(k)
+    search(here, corpus, index)
+    here.settings.tabs(
+        {
+            "topics": (msg("Topics"), lambda: topic_terms(here, index)),
+            "map": (msg("Map"), lambda: topic_map(here, corpus, index)),
+            "similar": (msg("Similar documents"), lambda: similar_documents(here, corpus, index)),
+            "matrix": (msg("Matrix and σ"), lambda: matrix(corpus, whole, k)),
+            "download": (
+                msg("Download"),
+                lambda: download_all(
+                    here,
+                    k,
                     "text.zip",
                     k * max(index.counts.shape),
                 ),
-            },
-        )
+            ),
+        },
+    )
 
 
-main()
+show(STUDY, draw)

@@ -4,6 +4,7 @@ from svdcore.advice import RankAdvice, suggest_rank
 from svdcore.components.principal import PCA, pca
 from svdcore.decompose import svd
 from svdcore.errors import InputError
+from svdcore.recommenders.interactions import fit_interactions
 from svdcore.recommenders.ratings import RatingsModel, fit_ratings
 from svdcore.result import SVD
 
@@ -13,6 +14,7 @@ __all__ = [
     "InputError",
     "RankAdvice",
     "RatingsModel",
+    "fit_interactions",
     "fit_ratings",
     "pca",
     "suggest_rank",

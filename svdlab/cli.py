@@ -1,35 +1,44 @@
-"""The `svdlab` command: opens the app, or decomposes a file."""
+"""The `svdlab` command: opens the app, or runs a page's study on a file."""
 
 import argparse
 import io
 import json
-import math
 import sys
 from collections.abc import Sequence
-from dataclasses import fields
+from dataclasses import replace
+from importlib import import_module
 from pathlib import Path
 from typing import Any
 
 from svdcore import InputError
 from svdcore.arrays import check_k
-from svdlab.analysis import Analysis, analyse, default_components
-from svdlab.exports.decomposition import decomposition_files
+from svdcore.messages import msg
 from svdlab.exports.tables import Builders
-from svdlab.matrix import Matrix
-from svdlab.readers import read_matrix
-from svdlab.readers.options import Overrides
-from svdlab.shaping.missing import MISSING_CHOICES, prepare
-from svdlab.wording import listed, number, quoted
+from svdlab.files import File
+from svdlab.flags import chosen_settings, parser_for
+from svdlab.readers.matrices import load_bytes
+from svdlab.stages import at_once
+from svdlab.studies.study import Study
+from svdlab.wording import quoted
+
+# Each is a module of svdlab.studies, imported only when it is asked for.
+COMMANDS = {
+    "decompose": "Read a matrix and print its SVD.",
+    "pca": "Find the principal components of a table.",
+    "recommend": "Suggest items to every user, from ratings or a log of purchases.",
+    "topics": "Find the topics and groups in documents.",
+}
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
     words = list(sys.argv[1:] if arguments is None else arguments)
     if isinstance(sys.stdout, io.TextIOWrapper):  # a console that lacks σ or kanji must not fail
         sys.stdout.reconfigure(errors="backslashreplace")
-    if words[:1] != ["decompose"]:
+    if not words or words[0] not in COMMANDS:
         return _serve(words)
+    study = import_module(f"svdlab.studies.{words[0]}").STUDY
     try:
-        _decompose(_decompose_parser().parse_args(words[1:]))
+        _run(study, parser_for(study, COMMANDS[words[0]]).parse_args(words[1:]))
     except InputError as error:
         print(f"svdlab: {error}", file=sys.stderr)
         return 1
@@ -37,16 +46,17 @@ def main(arguments: Sequence[str] | None = None) -> int:
 
 
 def _serve(words: list[str]) -> int:
+    commands = ", ".join(COMMANDS)
     parser = argparse.ArgumentParser(
         prog="svdlab",
         description="Open SVD Lab on 127.0.0.1. Other flags go to `streamlit run`.",
-        epilog="To analyse a file without the app, see `svdlab decompose --help`.",
+        epilog=f"To analyse a file without the app, see `svdlab COMMAND --help`: {commands}.",
         allow_abbrev=False,
     )
     parser.add_argument("--port", type=int, help="default: 8501, or the next free one")
     options, extra = parser.parse_known_args(words)
     if extra and not extra[0].startswith("-"):
-        parser.error(f"unknown command {quoted(extra[0])}; did you mean `svdlab decompose FILE`?")
+        parser.error(f"unknown command {quoted(extra[0])}; the commands are {commands}")
     from streamlit.web.cli import main as streamlit
 
     package = Path(__file__).parent
@@ -59,98 +69,50 @@ def _serve(words: list[str]) -> int:
     return 0
 
 
-def _decompose_parser() -> argparse.ArgumentParser:
-    parser = argparse.ArgumentParser(
-        prog="svdlab decompose", description="Read a matrix and print its SVD.", allow_abbrev=False
-    )
-    add = parser.add_argument
-    add("file", help="CSV, text, workbook, .npy or Matrix Market")
-    add("-k", type=int, help="rank of the approximation (default: the suggested one)")
-    prep = parser.add_mutually_exclusive_group().add_argument
-    prep(
-        "--center", dest="prep", action="store_const", const="center", help="subtract column means"
-    )
-    prep("--standardize", dest="prep", action="store_const", const="standardize", help="and scale")
-    add("--transpose", action="store_true", help="swap rows and columns first")
-    add("--missing", choices=MISSING_CHOICES, default="low-rank", help="default: low-rank")
-    add("--out", type=Path, metavar="DIR", help="write the factors, Ak and the residual as CSV")
-    add("--json", action="store_true", help="print JSON")
-    add = parser.add_argument_group("import overrides").add_argument
-    add("--encoding", help="such as utf-8 or cp932")
-    add("--separator", help="comma, semicolon, tab, pipe, space or one character")
-    add("--decimal", help="point or comma")
-    add("--sheet", help="name, or number from 1")
-    add("--skip-rows", type=int, metavar="N", help="lines above the table")
-    add("--skip-footer", type=int, metavar="N", help="rows below the table")
-    add("--header-rows", type=int, metavar="N", help="0 for no header")
-    add("--label-columns", type=int, metavar="N", help="0 for no row labels")
-    add("--missing-code", type=float, metavar="X", help="a number that marks missing cells")
-    add("--columns", nargs="+", metavar="COLUMN", help="names, or numbers from 1")
-    return parser
+def _run(study: Study[Any, Any, Any], given: argparse.Namespace) -> None:
+    data = study.kind.read([_open(path) for path in given.files], given.overrides)
+    attachments = {key: _open(path) for key, path in given.attachments.items()}
+    data = replace(data, attachments={**data.attachments, **attachments})
+    settings = chosen_settings(given)
+    options, _ = study.options.parse({**data.settings, **settings})
+    result = study.run(data, options, at_once)
+    ranks = study.ranks(result)
+    k = check_k(options.k, ranks.least, ranks.most) if "k" in settings else ranks.clamp(options.k)
+    if given.out:
+        _write(
+            study.files(result, options, k), given.out, [*given.files, *given.attachments.values()]
+        )
+    record = study.record(result, options, k)
+    if given.json:
+        print(json.dumps(record, indent=2))
+        return
+    title, *rest = study.summary(result, options, k) or [""]
+    notes = (f"  {note}" for note in record["notes"])
+    print(title, *notes, *(f"Doubt: {doubt}" for doubt in record["doubts"]), *rest, sep="\n")
 
 
-def _decompose(options: argparse.Namespace) -> None:
-    overrides = {option.name: getattr(options, option.name) for option in fields(Overrides)}
-    matrix = read_matrix(options.file, **overrides)
-    table = prepare(matrix, options.transpose, options.missing)
-    wanted = 1 if options.k is None else check_k(options.k, 1, min(table.values.shape))
-    count = max(wanted, default_components(table.values.shape))
-    analysis = analyse(table, options.prep or "none", count)
-    k = options.k or analysis.default_k
-    if options.out:
-        _write(decomposition_files(analysis, k), options.out, options.file)
-    print(
-        json.dumps(_record(matrix, analysis, k), indent=2)
-        if options.json
-        else _text(matrix, analysis, k)
-    )
+def _open(path: str) -> File:
+    return File(Path(path).name, load_bytes(path))
 
 
-def _write(files: Builders, folder: Path, source: str) -> None:
+def _write(files: Builders, folder: Path, inputs: Sequence[str]) -> None:
     try:
         folder.mkdir(parents=True, exist_ok=True)
-        if any((folder / name).exists() and (folder / name).samefile(source) for name in files):
-            raise InputError(f"The results would replace {quoted(source)}. Choose another --out.")
+        existing = [folder / name for name in files if (folder / name).exists()]
+        for path in inputs:
+            if any(target.samefile(path) for target in existing):
+                raise InputError(
+                    msg(
+                        "The results would replace {path}. Choose another --out.", path=quoted(path)
+                    )
+                )
         for name, build in files.items():
             (folder / name).write_bytes(build())
     except OSError as error:
         raise InputError(
-            f"Cannot write to {quoted(folder, 200)}: {error.strerror}. Choose another --out."
+            msg(
+                "Cannot write to {folder}: {cause}. Choose another --out.",
+                folder=quoted(folder, 200),
+                cause=error.strerror,
+            )
         ) from None
-
-
-def _text(matrix: Matrix, analysis: Analysis, k: int) -> str:
-    result, (m, n) = analysis.result, analysis.result.shape
-    error = number(analysis.errors[k], 8, analysis.noise)
-    return "\n".join(
-        [
-            f"Matrix: {m}×{n}",
-            *(f"  {note}" for note in matrix.notes + analysis.notes),
-            *(f"Doubt: {doubt}" for doubt in matrix.doubts),
-            f"σ: {listed((number(s, 9, result.tolerance) for s in result.s), max(k, 20))}",
-            analysis.facts_sentence(),
-            analysis.advice_sentence(),
-            f"At k = {k} the Frobenius error is {error}. {analysis.kept_sentence(k)}",
-        ]
-    )
-
-
-def _record(matrix: Matrix, analysis: Analysis, k: int) -> dict[str, Any]:
-    result = analysis.result
-    return {
-        "shape": result.shape,
-        "row_labels": analysis.table.row_labels,
-        "col_labels": analysis.table.col_labels,
-        "notes": matrix.notes + analysis.notes,
-        "doubts": matrix.doubts,
-        "method": result.method,
-        "complete": result.complete,
-        "singular_values": result.s.tolist(),
-        "rank": result.rank,
-        "condition": result.condition if math.isfinite(result.condition) else None,
-        "suggested_k": analysis.advice.k,
-        "k": k,
-        "error": float(analysis.errors[k]),
-        "spectral_error": result.error(k, "spectral"),
-        "energy": result.energy(k),
-    }

@@ -21,10 +21,10 @@ class File:
             self._file.rollover()
         self._file.write(data)
 
-    def read(self) -> bytes:
+    def read(self, start: int = 0, most: int = -1) -> bytes:
         with self._lock:
-            self._file.seek(0)
-            return self._file.read()
+            self._file.seek(start)
+            return self._file.read(most)
 
     @property
     def seconds_to_read(self) -> float:

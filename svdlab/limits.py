@@ -57,6 +57,7 @@ def _megabytes(number: str) -> str:
 
 UPLOAD = Limit("SVDLAB_MAX_UPLOAD_MB", 400, _megabytes, msg("Use a smaller file."))
 UNPACKED = Limit("SVDLAB_MAX_UNPACKED_MB", 400, _megabytes, msg("Keep only the data you need."))
+KEPT = Limit("SVDLAB_MAX_KEPT_MB", 100, _megabytes, msg("Save the analysis before you leave."))
 CELLS = Limit(
     "SVDLAB_MAX_CELLS",
     25_000_000,
@@ -94,6 +95,10 @@ PIXELS = Limit(
     lambda n: msg("{n} pixels", n=n),
     msg("Scale the picture down."),
 )
+
+
+def kept_minutes() -> int:
+    return whole_number_setting("SVDLAB_KEPT_MINUTES", 60)
 
 
 def check_shape(rows: int, columns: int) -> None:

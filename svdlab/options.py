@@ -4,7 +4,6 @@ import json
 import math
 from collections.abc import Callable, Hashable, Mapping
 from dataclasses import dataclass, field, fields
-from functools import cache
 from typing import Any, Generic, NamedTuple, Self, TypeVar
 
 T = TypeVar("T")
@@ -89,7 +88,7 @@ def option(
 class Options:
     @classmethod
     def declared(cls) -> Mapping[str, Declaration]:
-        return _declarations(cls)
+        return {one.name: one.metadata["as"] for one in fields(cls)}
 
     @classmethod
     def parse(cls, settings: Mapping[str, str]) -> tuple[Self, list[str]]:
@@ -114,10 +113,5 @@ class Options:
 
     def key(self, part: "type[Options] | None" = None) -> tuple[Hashable, ...]:
         """What a result depends on: all but the view options, or those of the base class `part`."""
-        declared = (part or self).declared()
+        declared = part.declared() if part else self.declared()
         return tuple(getattr(self, name) for name, one in declared.items() if not one.view)
-
-
-@cache
-def _declarations(options: type[Options]) -> dict[str, Declaration]:
-    return {one.name: one.metadata["as"] for one in fields(options)}

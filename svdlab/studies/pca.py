@@ -1,6 +1,7 @@
 """PCA of a labelled table: readings in words, new rows, and the files."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from typing import Any
 
 import numpy as np
 
@@ -8,10 +9,20 @@ from svdcore import PCA, InputError, pca
 from svdcore.arrays import Floats
 from svdcore.components.horn import Horn, parallel_analysis
 from svdcore.components.principal import row_quality, variable_quality
-from svdlab.analysis import Analysis
+from svdcore.messages import msg
+from svdlab.analysis import Analysis, seconds_to_factor
 from svdlab.exports.tables import Builders, components, matrix_csv
-from svdlab.matrix import is_numbered
+from svdlab.matrix import Matrix, is_numbered
+from svdlab.options import TEXT, WHOLE, Flag, choice, option
 from svdlab.readers import read_matrix
+from svdlab.stages import Stage, at_once
+from svdlab.studies.matrices import ANNOTATIONS_FILE, MATRICES, Factored, MatrixOptions, factor
+from svdlab.studies.study import (
+    Attachment,
+    Data,
+    Ranks,
+    Study,
+)
 from svdlab.wording import counted, listed, percent, quoted
 
 NO_VARIANCE = 1e-24  # a share this small is rounding
@@ -141,3 +152,60 @@ def reduction_files(analysis: Analysis, model: PCA, k: int) -> Builders:
         "variable_quality.csv": lambda: quality(of_rows=False),
         "row_quality.csv": lambda: quality(of_rows=True),
     }
+
+
+@dataclass(frozen=True)
+class PcaOptions(MatrixOptions):
+    plot: str = option("2d", choice("2d", "biplot", "3d"), view=True)
+    x: int = option(1, WHOLE, view=True)
+    y: int = option(2, WHOLE, view=True)
+    z: int = option(3, WHOLE, view=True)
+    colour: str | None = option(None, TEXT, view=True)
+
+
+@dataclass(frozen=True, eq=False)
+class Components:
+    factored: Factored
+    reduction: Reduction
+    new_rows: NewRows | None
+
+
+def run(data: Data[Matrix], options: PcaOptions, stage: Stage = at_once) -> Components:
+    if options.prep == "none":
+        options = replace(options, prep="center")
+    factored = factor(data, options, stage)
+    analysis, key = factored.analysis, options.key()
+    seconds = seconds_to_factor(analysis.result.shape)
+    reduction = stage(msg("Comparing with chance"), key, seconds, lambda: reduce(analysis))
+    new_rows, names, means = None, analysis.table.col_labels, reduction.model.means
+    if file := data.attachments.get("rows"):
+        new_rows = stage(
+            msg("Reading the new rows"),
+            (key, file.digest),
+            file.seconds_to_read,
+            lambda: read_new_rows(file.read(), names, means, options.transpose),
+        )
+    return Components(factored, reduction, new_rows)
+
+
+def record(found: Components, options: PcaOptions, k: int) -> dict[str, Any]:
+    factored = found.factored
+    shape = factored.analysis.result.shape
+    return {"shape": shape, "notes": factored.notes, "doubts": factored.doubts}
+
+
+STUDY = Study(
+    "pca",
+    MATRICES,
+    PcaOptions,
+    run,
+    lambda found: Ranks(1, found.reduction.count, found.factored.analysis.default_k),
+    lambda found, options, k: reduction_files(found.factored.analysis, found.reduction.model, k),
+    record,
+    same_for_every_k=("means_and_scales.csv",),
+    attachments=[
+        ANNOTATIONS_FILE,
+        Attachment("rows", Flag("--new-rows", "rows to place on the components")),
+    ],
+    landing="penguins",
+)

@@ -1,16 +1,33 @@
 """The recommender's results with their labels: tables, reasons and files."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
 
 from svdcore import RatingsModel
 from svdcore.arrays import Floats, Indices
+from svdcore.messages import msg
 from svdcore.neighbours import nearest
-from svdcore.recommenders.recommend import Evaluation, Suggestion, item_factors, suggest
+from svdcore.recommenders.recommend import Evaluation, Suggestion, item_factors, study, suggest
+from svdlab import limits
+from svdlab.examples.ratings import EXAMPLES
 from svdlab.exports.tables import Builders, components, matrix_csv, records_csv
-from svdlab.readers.ratings import RatingSet
+from svdlab.files import File
+from svdlab.options import SWITCH, TEXT, WHOLE, Flag, option
+from svdlab.readers.ratings import RatingSet, read_item_names, read_ratings
+from svdlab.stages import Stage, at_once
+from svdlab.studies.study import (
+    TABLE_OVERRIDES,
+    Attachment,
+    Data,
+    DataKind,
+    Override,
+    Ranks,
+    Study,
+    StudyOptions,
+)
 from svdlab.wording import number
 
 _ENOUGH_RATINGS = 20
@@ -116,3 +133,73 @@ def recommender_files(rated: RatingSet, model: RatingsModel, user: int, count: i
             ["value"],
         ),
     }
+
+
+def _read(files: Sequence[File], overrides: Mapping[str, Any]) -> Data[RatingSet]:
+    return Data(files[0].name, read_ratings(files[0].read(), **overrides))
+
+
+RATINGS = DataKind(
+    "ratings",
+    _read,
+    EXAMPLES,
+    msg("Upload ratings"),
+    msg("A user, item, rating list, or a users × items table with blanks."),
+    limits.RATINGS,
+    (*TABLE_OVERRIDES, Override("layout", "list or table")),
+    "Aiko, Alien, 5\nAiko, Up, 2\nBen, Alien, 4",
+)
+
+
+@dataclass(frozen=True)
+class RecommendOptions(StudyOptions):
+    zero: bool | None = option(None, SWITCH, Flag("--zero-is-unrated", "drop zeros", sets=True))
+    user: str | None = option(None, TEXT, view=True)
+    item: str | None = option(None, TEXT, view=True)
+    top: int = option(8, WHOLE, Flag("--top", "suggestions for each user", ("N",)), view=True)
+
+
+@dataclass(frozen=True, eq=False)
+class Recommendations:
+    rated: RatingSet
+    model: RatingsModel
+    best_k: int
+    test: Evaluation | None
+
+
+def run(
+    data: Data[RatingSet], options: RecommendOptions, stage: Stage = at_once
+) -> Recommendations:
+    rated = loaded = data.content
+    if drop_zeros := loaded.zero_is_unrated if options.zero is None else options.zero:
+        rated = stage(msg("Dropping zeros"), (), 0, loaded.without_zeros)
+    if names := data.attachments.get("names"):
+        items = stage(
+            msg("Reading names"),
+            names.digest,
+            names.seconds_to_read,
+            lambda: read_item_names(names.read(), loaded.items),
+        )
+        rated = replace(rated, items=items)
+    seconds = len(rated.data.values) / 2e4
+    fitted = stage(msg("Tuning and fitting"), drop_zeros, seconds, lambda: study(rated.data))
+    return Recommendations(rated, *fitted)
+
+
+def record(found: Recommendations, options: RecommendOptions, k: int) -> dict[str, Any]:
+    rated = found.rated
+    return {"shape": rated.data.shape, "notes": rated.notes, "doubts": rated.doubts}
+
+
+STUDY = Study(
+    "recommend",
+    RATINGS,
+    RecommendOptions,
+    run,
+    lambda found: Ranks(0, found.model.k, found.best_k),
+    lambda found, options, k: recommender_files(
+        found.rated, found.model.truncate(k), 0, options.top
+    ),
+    record,
+    attachments=[Attachment("names", Flag("--names", "a file of item id, name"), lasting=True)],
+)

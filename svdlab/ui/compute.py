@@ -2,39 +2,39 @@
 
 import threading
 from collections import OrderedDict, defaultdict
-from collections.abc import Callable, Hashable
-from dataclasses import dataclass, field
+from collections.abc import Callable, Hashable, Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
+from dataclasses import dataclass, field, replace
 from typing import Any, TypeVar, cast
 
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
+from svdcore.messages import plural
+from svdlab.locale import translated
 from svdlab.ui.process import return_free_memory, work_queue
 from svdlab.ui.work_queue import POLL_SECONDS
-from svdlab.wording import counted
 
 T = TypeVar("T")
 HEAVY_SECONDS = 0.1
 _KEPT_IF_LIGHT, _KEPT_FOR_EXAMPLES = 3, 24
+_has_slot = ContextVar("has_slot", default=False)
 
 
 @dataclass
 class Shelf:
     """The latest results of one kind of work. The lock stops a rerun from repeating it."""
 
-    lock: threading.Lock = field(default_factory=threading.Lock)
+    lock: "threading.RLock" = field(default_factory=threading.RLock)
     results: OrderedDict[tuple[Hashable, ...], Any] = field(default_factory=OrderedDict)
 
 
-@dataclass
-class Store:
-    shelves: defaultdict[str, Shelf] = field(default_factory=lambda: defaultdict(Shelf))
-    downloads: dict[str, Callable[[], bytes]] = field(default_factory=dict)
+Store = defaultdict[str, Shelf]
 
 
 def _after_leaving(store: Store) -> None:
-    store.shelves.clear()
-    store.downloads.clear()
+    store.clear()
     # Off the server's own thread, and once the last run has let go of its results too.
     timer = threading.Timer(1, return_free_memory)
     timer.daemon = True
@@ -42,84 +42,107 @@ def _after_leaving(store: Store) -> None:
 
 
 @st.cache_resource(scope="session", show_spinner=False, on_release=_after_leaving)
-def visitor_store() -> Store:
+def _visitor_store() -> Store:
     """Dropped when the visitor disconnects."""
-    return Store()
+    return Store(Shelf)
 
 
 @st.cache_resource(show_spinner=False)
 def _example_store() -> Store:
-    return Store()
+    return Store(Shelf)
+
+
+@dataclass(frozen=True)
+class Progress:
+    """Two fixed places. Replacing a container while a run is cut short would blank the page."""
+
+    spinner: DeltaGenerator
+    queue: DeltaGenerator
 
 
 @dataclass(frozen=True)
 class Work:
-    """Computes things that depend on `key`. Only work on examples is `shared` between visitors."""
+    """A `Stage` for the data that `key` names. Only work on examples is `shared` by visitors."""
 
-    status: DeltaGenerator
-    key: tuple[Hashable, ...] = ()
+    progress: Progress
+    key: tuple[Hashable, ...]
     shared: bool = False
-    seconds: float = 0.0
 
-    def given(
-        self, *inputs: Hashable, private: bool = False, seconds: float | None = None
-    ) -> "Work":
-        """Work that also depends on `inputs`; `private` if those came from the visitor's hand."""
-        forecast = self.seconds if seconds is None else seconds
-        return Work(self.status, (*self.key, *inputs), self.shared and not private, forecast)
+    def given(self, *inputs: Hashable) -> "Work":
+        return replace(self, key=(*self.key, *inputs))
 
-    def run(self, doing: str, job: Callable[[], T]) -> T:
-        """`doing` names the kind of work, for the cache and for the progress line."""
-        shelf = (_example_store() if self.shared else visitor_store()).shelves[doing]
-        if (found := shelf.results.get(self.key, shelf)) is not shelf:
+    def __call__(self, doing: str, key: Hashable, seconds: float, job: Callable[[], T], /) -> T:
+        store = _example_store() if self.shared else _visitor_store()
+        shelf, whole_key = store[getattr(doing, "template", doing)], (*self.key, key)
+        if (found := shelf.results.get(whole_key, shelf)) is not shelf:
             return cast(T, found)
-        with self.status.container(), st.spinner(f"{doing}…", show_time=True):
-            waiting = st.empty()
-            while not shelf.lock.acquire(timeout=POLL_SECONDS):
-                _stop_if_unwanted()
-            try:
-                result = self._fill(shelf, job, waiting)
-            finally:
-                shelf.lock.release()
-        self.status.empty()
+        is_heavy = seconds >= HEAVY_SECONDS and not self.shared  # examples are done once for all
+        kept = _KEPT_FOR_EXAMPLES if self.shared else 1 if is_heavy else _KEPT_IF_LIGHT
+        with self._showing(doing), _holding(shelf.lock):
+            if (found := shelf.results.get(whole_key, shelf)) is not shelf:
+                return cast(T, found)
+            # No Streamlit call may come between the job and the shelf: it could end this run.
+            with self._turn(is_heavy):
+                shelf.results[whole_key] = result = job()
+            while len(shelf.results) > kept:
+                shelf.results.popitem(last=False)
         return result
+
+    def once(self, doing: str, seconds: float, job: Callable[[], T]) -> T:
+        """Work whose result is not kept."""
+        with self._showing(doing), self._turn(seconds >= HEAVY_SECONDS):
+            return job()
 
     def forget_others(self) -> None:
         """Drop this visitor's results for other data of the same kind, which `key[0]` names."""
-        store = visitor_store()
-        store.downloads.clear()
-        for shelf in list(store.shelves.values()):
+        for shelf in list(_visitor_store().values()):
             for key in list(shelf.results):
                 if key[0] == self.key[0] and key[: len(self.key)] != self.key:
                     shelf.results.pop(key, None)
 
-    def _fill(self, shelf: Shelf, job: Callable[[], T], waiting: DeltaGenerator) -> T:
-        if self.key in shelf.results:
-            return cast(T, shelf.results[self.key])
+    @contextmanager
+    def _showing(self, doing: str) -> Iterator[None]:
+        with self.progress.spinner, st.spinner(f"{translated(doing)}…", show_time=True):
+            yield
+
+    @contextmanager
+    def _turn(self, is_heavy: bool) -> Iterator[None]:
+        if not is_heavy or _has_slot.get():
+            yield
+            return
         shown = 0
 
         def show_place(ahead: int) -> None:
             nonlocal shown
             _stop_if_unwanted()
             if ahead and ahead != shown:
-                waiting.info(
-                    f"The server is busy: waiting for {counted(ahead, 'job')} ahead of yours."
+                busy = plural(
+                    "The server is busy: waiting for {count:,} job ahead of yours.",
+                    "The server is busy: waiting for {count:,} jobs ahead of yours.",
+                    ahead,
                 )
+                self.progress.queue.info(translated(busy))
             elif shown and not ahead:
-                waiting.empty()
+                self.progress.queue.empty()
             shown = ahead
 
-        # No Streamlit call may come between the job and the shelf: it could end this run.
-        if self.seconds < HEAVY_SECONDS or self.shared:  # examples are small, and done once
-            result, kept = job(), _KEPT_IF_LIGHT
-        else:
-            with work_queue().slot(show_place):
-                result, kept = job(), 1
-            return_free_memory()
-        shelf.results[self.key] = result
-        while len(shelf.results) > (_KEPT_FOR_EXAMPLES if self.shared else kept):
-            shelf.results.popitem(last=False)
-        return result
+        with work_queue().slot(show_place):
+            token = _has_slot.set(True)
+            try:
+                yield
+            finally:
+                _has_slot.reset(token)
+        return_free_memory()
+
+
+@contextmanager
+def _holding(lock: "threading.RLock") -> Iterator[None]:
+    while not lock.acquire(timeout=POLL_SECONDS):
+        _stop_if_unwanted()
+    try:
+        yield
+    finally:
+        lock.release()
 
 
 def _stop_if_unwanted() -> None:

@@ -8,7 +8,7 @@ import streamlit as st
 from svdcore import svd
 from svdcore.accuracy import PASS_MARK, lapack_ratios
 from svdcore.approximation import block_edges
-from svdlab.exports.decomposition import decomposition_files
+from svdcore.messages import msg
 from svdlab.exports.report import html_report
 from svdlab.exports.tables import components
 from svdlab.figures.heatmaps import (
@@ -19,16 +19,20 @@ from svdlab.figures.heatmaps import (
     factors_note,
     heatmap,
 )
+from svdlab.matrix import Matrix
+from svdlab.studies.decompose import DecomposeOptions
+from svdlab.studies.matrices import Factored
+from svdlab.ui.charts import chart
 from svdlab.ui.downloads import download, download_all
-from svdlab.ui.elements import aside, chart, records, say
-from svdlab.ui.frame import Page
-from svdlab.ui.matrix_input import Loaded
+from svdlab.ui.elements import aside, records, say
+from svdlab.ui.page import Page
 from svdlab.wording import number, quoted
 
+Here = Page[Matrix, DecomposeOptions, Factored]
 _FULL_SIDE, _WINDOW = 60, (20, 12)
 
 
-def factors(here: Page, loaded: Loaded, k: int) -> None:
+def factors(here: Here, loaded: Factored, k: int) -> None:
     table, fit = loaded.analysis.table, loaded.analysis.fit
     result, forms = fit.result, {"thin": "Thin", "truncated": "Truncated to k"}
     if max(result.shape) <= _FULL_SIDE:
@@ -43,8 +47,11 @@ def factors(here: Page, loaded: Loaded, k: int) -> None:
             alias={"full": "full" if "full" in forms else "thin"},
         )
         if form == "full":
-            result = loaded.work.run(
-                "Completing U and V", lambda: svd(fit.scaling.apply(table.values), full=True)
+            result = here.work(
+                msg("Completing U and V"),
+                (),
+                0.0,
+                lambda: svd(fit.scaling.apply(table.values), full=True),
             )
         elif form == "truncated":
             result = result.truncate(k)
@@ -53,9 +60,11 @@ def factors(here: Page, loaded: Loaded, k: int) -> None:
             with st.container(width=170):
                 first = here.settings.integer("first", "From component", 1, len(result.s), 1) - 1
     kept = min(k, first + MOST_LINES)
-    drawing = loaded.work.given(form, first, kept, len(result.s), seconds=0)
-    maps = drawing.run(
-        "Drawing the factors",
+    drawing = here.work.given(form, first, kept, len(result.s))
+    maps = drawing(
+        msg("Drawing the factors"),
+        (),
+        0.0,
         partial(factor_heatmaps, result, k, table.row_labels, table.col_labels, first),
     )
     for column, factor, sign in zip(
@@ -77,13 +86,17 @@ def factors(here: Page, loaded: Loaded, k: int) -> None:
     aside(factors_note(result, first) + prepared)
 
 
-def worst_fit(loaded: Loaded, k: int) -> None:
+def worst_fit(here: Here, loaded: Factored, k: int) -> None:
     analysis, table = loaded.analysis, loaded.analysis.table
     if analysis.errors[k] <= analysis.noise:
         say(f"At k = {k} every cell is fitted exactly. Lower k to see what is lost first.")
         return
-    work = loaded.work.given(k, seconds=table.values.size / 2e7)
-    misfit = work.run("Measuring the residual", lambda: analysis.fit.misfit(k, MOST_LINES))
+    misfit = here.work(
+        msg("Measuring the residual"),
+        k,
+        table.values.size / 2e7,
+        lambda: analysis.fit.misfit(k, MOST_LINES),
+    )
     rows = np.argsort(-np.nan_to_num(misfit.row_rms), kind="stable")[:5]
     rows = rows[misfit.row_rms[rows] > analysis.noise]
     cells = [
@@ -128,7 +141,7 @@ def worst_fit(loaded: Loaded, k: int) -> None:
         )
 
 
-def inspect(loaded: Loaded, k: int) -> None:
+def inspect(loaded: Factored, k: int) -> None:
     analysis, table, fit = loaded.analysis, loaded.analysis.table, loaded.analysis.fit
     result, count = fit.result, len(fit.result.s)
     with st.container(horizontal=True):
@@ -172,27 +185,32 @@ def inspect(loaded: Loaded, k: int) -> None:
     )
 
 
-def downloads(loaded: Loaded, k: int, log: bool) -> None:
+def downloads(here: Here, loaded: Factored, k: int, log: bool) -> None:
     analysis, cells = loaded.analysis, loaded.analysis.table.values.size
-    download_all(decomposition_files(analysis, k), "svd.zip", cells)
+    download_all(here, k, "svd.zip", cells)
     say(
         f"Labelled and at full precision. U, S and Vt hold every computed component; Ak and the "
         f"residual are at k = {k}. reproduce.py repeats the analysis with numpy alone."
     )
     notes = loaded.matrix.notes + loaded.matrix.doubts
     download(
-        "HTML report",
+        here,
+        msg("HTML report"),
         "svd-report.html",
         partial(html_report, analysis, k, loaded.name, notes, log),
-        cells / 1e7,
+        k=k,
+        seconds=cells / 1e7,
     )
     say("This view as one file that opens offline, slider included.")
 
 
-def accuracy_sentence(loaded: Loaded) -> str:
+def accuracy_sentence(here: Here, loaded: Factored) -> str:
     fit = loaded.analysis.fit
-    ratios = loaded.work.run(
-        "Checking the accuracy", lambda: lapack_ratios(fit.scaling.apply(fit.values), fit.result)
+    ratios = here.work(
+        msg("Checking the accuracy"),
+        (),
+        fit.values.size / 1e7,
+        lambda: lapack_ratios(fit.scaling.apply(fit.values), fit.result),
     )
     first = "A = UΣVᵀ" if fit.result.complete else "AV = UΣ"
     return (

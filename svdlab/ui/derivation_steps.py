@@ -7,7 +7,8 @@ from svdcore.teaching.eigen_route import FULL_SIDE, Eigenpairs, EigenRoute, corr
 from svdlab.analysis import Analysis
 from svdlab.figures import formulas as tex
 from svdlab.figures.spectrum import curves
-from svdlab.ui.elements import aside, chart, records, say
+from svdlab.ui.charts import chart
+from svdlab.ui.elements import aside, records, say
 from svdlab.wording import number
 
 

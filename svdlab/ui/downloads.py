@@ -1,43 +1,85 @@
-"""Download buttons whose files are built on click."""
+"""Downloads. A click reruns the page, which builds the file from what it then shows.
 
-import mimetypes
-import weakref
+The file travels over the visitor's own connection, so it never has an address. Streamlit's
+button would serve the state of an earlier run, from a public address that outlives the visit.
+"""
+
+import json
 from collections.abc import Callable
-from contextlib import nullcontext
 from functools import partial
+from pathlib import PurePath
+from typing import Any
 
 import streamlit as st
 
-from svdlab.exports.tables import Builders, zipped
-from svdlab.ui.compute import HEAVY_SECONDS, visitor_store
-from svdlab.ui.frame import log_failure
-from svdlab.ui.process import work_queue
+from svdcore import InputError
+from svdcore.errors import message_of
+from svdcore.messages import msg
+from svdlab import limits
+from svdlab.exports.tables import zipped
+from svdlab.files import File
+from svdlab.locale import translated
+from svdlab.ui.components import mount, web_source
+from svdlab.ui.elements import literal
+from svdlab.ui.page import AnyPage
+from svdlab.ui.visit import Delivery, Visit
+
+_PIECE = 8 * limits.MB
 
 
-def download(label: str, name: str, build: Callable[[], bytes], seconds: float = 0.0) -> None:
-    # Streamlit keeps the callable after the visitor has left, so it must not own their data.
-    store = visitor_store()
-    store.downloads[name] = build
-    reference = weakref.ref(store)
+def download(
+    here: AnyPage,
+    label: str,
+    name: str,
+    build: Callable[[], bytes],
+    *,
+    k: int | None,
+    seconds: float = 0.0,
+) -> None:
+    """`k` goes into the file's name: give None only if the file is the same for every k."""
+    visit = here.visit
+    wish = partial(visit.wanted.add, name)
+    st.button(translated(label), f"download.{name}", on_click=wish, icon=":material/download:")
+    if name not in visit.wanted:
+        return
+    path = PurePath(name)
+    saved_as = name if k is None else f"{path.stem}_k{k}{path.suffix}"
+    try:
+        file = here.work.once(msg("Writing the file"), seconds, lambda: File(saved_as, build()))
+    except InputError as error:
+        st.error(literal(message_of(error)))
+        return
+    if name in visit.wanted:  # or a later run has built it meanwhile
+        visit.wanted.discard(name)
+        visit.deliveries.append(Delivery(file))
 
-    def data() -> bytes:
-        try:
-            if alive := reference():
-                with work_queue().slot() if seconds >= HEAVY_SECONDS else nullcontext():
-                    return alive.downloads[name]()
-        except Exception as error:
-            log_failure(error)
-        raise RuntimeError("The file could not be built. Change an option, then try again.")
 
-    kind = mimetypes.guess_type(name)[0] or "application/octet-stream"
-    st.download_button(
-        label, data, name, kind, f"download.{name}", on_click="ignore", icon=":material/download:"
-    )
-
-
-def download_all(files: Builders, archive: str, cells: int) -> None:
-    """A button for each file, and one for the zip of them all. `cells` is the largest's size."""
+def download_all(here: AnyPage, k: int, archive: str, cells: int) -> None:
+    """A button for each of the study's files, and one for their zip. The largest has `cells`."""
+    files, seconds = here.study.files(here.run(), here.options, k), cells / 1e6
     with st.container(horizontal=True):
-        download("Everything as zip", archive, partial(zipped, files), len(files) * cells / 1e6)
+        everything = partial(zipped, files)
+        download(
+            here, msg("Everything as zip"), archive, everything, k=k, seconds=len(files) * seconds
+        )
         for name, build in files.items():
-            download(name, name, build, cells / 1e6)
+            own_k = None if name in here.study.same_for_every_k else k
+            download(here, name, name, build, k=own_k, seconds=seconds)
+
+
+def mount_courier(visit: Visit) -> None:
+    """Sends the next piece of the oldest download; the browser's receipt brings the one after."""
+    piece = b""
+    for delivery in visit.deliveries[:1]:
+        file, start = delivery.file, delivery.received
+        header = {"id": delivery.id, "name": file.name, "start": start, "size": file.size}
+        piece = json.dumps(header).encode() + b"\n" + file.read(start, _PIECE)
+
+    def hear(receipt: dict[str, Any]) -> None:
+        for delivery in visit.deliveries[:1]:
+            if receipt.get("id") == delivery.id and isinstance(receipt.get("received"), int):
+                delivery.received = max(receipt["received"], 0)
+                if delivery.received >= delivery.file.size:
+                    visit.deliveries.remove(delivery)
+
+    mount("courier", web_source("courier.js"), None, piece or None, hear)

@@ -1,15 +1,17 @@
-"""Page elements that show users' text literally: messages, charts, tables and tabs."""
+"""Page elements that show users' text literally: messages and tables."""
 
 import re
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any
 
+import numpy as np
 import pandas as pd
-import plotly.graph_objects as go
 import streamlit as st
 from numpy.typing import NDArray
 
 from svdcore.arrays import Floats
+from svdcore.messages import msg
+from svdlab.locale import translated
 from svdlab.matrix import distinct
 
 _QUOTED = re.compile(r"“([^“”]*)”")
@@ -17,12 +19,12 @@ _MARKDOWN = re.compile(r"([\\`*_$\[\]<>~#|&])")
 
 
 def literal(message: str) -> str:
-    """Markdown that shows `message` as it is.
+    """Markdown that shows `message` as it is, in the visitor's language.
 
     Users' text, marked by `wording.quoted`, becomes a code span: escaping alone would
     still turn a URL into a link.
     """
-    pieces = _QUOTED.split(message)
+    pieces = _QUOTED.split(translated(message))
     return "".join(_code(x) if i % 2 else _MARKDOWN.sub(r"\\\1", x) for i, x in enumerate(pieces))
 
 
@@ -40,18 +42,9 @@ def aside(message: str) -> None:
         st.caption(literal(message))
 
 
-def chart(figure: go.Figure, key: str, meaning: str = "") -> None:
-    config = {
-        "displayModeBar": "hover" if figure.layout.dragmode is None else False,
-        "displaylogo": False,
-    }
-    st.plotly_chart(figure, key=key, config=config, alt=key.replace("-", " ").capitalize())
-    if meaning:
-        say(meaning)
-
-
 def records(columns: Mapping[str, Sequence[Any] | NDArray[Any]], key: str = "") -> None:
-    frame = pd.DataFrame(dict(columns))
+    """Headings and cells may be messages."""
+    frame = pd.DataFrame({translated(name): _shown(cells) for name, cells in columns.items()})
     # A table keeps its first column widths, so one with longer texts must be a new table.
     texts = frame.select_dtypes(exclude="number")
     widths = [max(map(len, map(str, texts[name])), default=0) // 8 for name in texts]
@@ -60,16 +53,23 @@ def records(columns: Mapping[str, Sequence[Any] | NDArray[Any]], key: str = "") 
     )
 
 
+def _shown(cells: Sequence[Any] | NDArray[Any]) -> Any:
+    if isinstance(cells, np.ndarray):
+        return cells
+    return [translated(cell) if isinstance(cell, str) else cell for cell in cells]
+
+
 def labelled_table(
     values: Floats, rows: Sequence[str], columns: Sequence[str], most: int = 200
 ) -> None:
     """The first `most` rows and 30 columns."""
-    frame = pd.DataFrame(values[:most, :30], list(rows[:most]), distinct(columns[:30]))
+    frame = pd.DataFrame(values[:most, :30], _shown(rows[:most]), distinct(_shown(columns[:30])))
     st.dataframe(
         frame, placeholder="–", column_config=_formats(frame), height=min(35 + 33 * len(frame), 370)
     )
     if frame.shape != values.shape:
-        aside(f"The first {len(frame)}×{frame.shape[1]} of {len(values):,}×{values.shape[1]:,}.")
+        shown, whole = ("{:,}×{:,}".format(*shape) for shape in (frame.shape, values.shape))
+        aside(msg("The first {shown} of {whole}.", shown=shown, whole=whole))
 
 
 def _formats(frame: pd.DataFrame) -> dict[str, Any]:
@@ -82,13 +82,3 @@ def _formats(frame: pd.DataFrame) -> dict[str, Any]:
         )
         for name in floats
     }
-
-
-def tabs(key: str, panels: Mapping[str, Callable[[], None]]) -> None:
-    """Only the open tab is computed and sent."""
-    for tab, draw in zip(
-        st.tabs(list(panels), key=key, on_change="rerun"), panels.values(), strict=True
-    ):
-        if tab.open:
-            with tab:
-                draw()

@@ -1,125 +1,135 @@
 """The import summary: each decision of the reader, its doubts, and controls to overrule it."""
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
 from typing import Any
 
 import streamlit as st
 
-from svdlab.readers.options import SEPARATORS
-from svdlab.ui.elements import literal, say
-from svdlab.ui.frame import Page
-from svdlab.ui.visit import Source, Workspace
+from svdcore.messages import msg, sentences
+from svdlab.locale import language, tr, translated
+from svdlab.ui.elements import aside, literal, say
+from svdlab.ui.page import AnyPage
+from svdlab.ui.workspace import Desk
 from svdlab.wording import quoted
 
-_AUTOMATIC = "automatic"
 _ENCODINGS = {
     "utf-8": "UTF-8",
     "cp932": "Shift_JIS",
     "euc-jp": "EUC-JP",
     "cp1252": "Windows-1252",
     "utf-16": "UTF-16",
-    "utf-16-le": "UTF-16 LE, no BOM",
+    "utf-16-le": msg("UTF-16 LE, no BOM"),
     "cp1250": "Windows-1250",
     "cp1251": "Windows-1251",
     "gb18030": "GB18030",
     "big5": "Big5",
-    "cp949": "Korean (949)",
+    "cp949": msg("Korean (949)"),
     "mac-roman": "Mac Roman",
 }
+_SEPARATORS = {
+    "comma": msg("comma"),
+    "semicolon": msg("semicolon"),
+    "tab": msg("tab"),
+    "pipe": msg("pipe"),
+    "space": msg("space"),
+    "::": "::",
+}
+# Any other override may move the cells, and edits would land on the wrong ones.
+_CELLS_STAY = ("encoding", "decimal", "missing_code")
 
 
 class Controls:
     """Each control offers the same files again, with one override changed."""
 
-    def __init__(self, workspace: Workspace, source: Source) -> None:
-        self.workspace, self.source = workspace, source
-        self.is_loaded = (
-            workspace.current is not None and source.identity == workspace.current.identity
-        )
+    def __init__(self, here: AnyPage, desk: Desk) -> None:
+        self._here, self._desk, self.source = here, desk, desk.source
+        self.is_loaded = desk.source.identity == here.workspace.desk.source.identity
 
-    def _bind(
-        self, name: str, convert: Callable[[Any], Any] = lambda value: value
-    ) -> dict[str, Any]:
-        workspace, source = self.workspace, self.source
-        key = f"override.{name}.{source.key}"
+    def bind(self, name: str) -> str:
+        """The key for a widget that holds the override `name`, or None for automatic."""
+        key = f"override.{name}.{self.source.key}.{language()}"
+        value = self.source.overrides.get(name)
+        self._here.visit.bind(key, value, lambda chosen: self._offer(name, chosen))
+        # A number box can be emptied only if its default is None, so the value goes by state.
+        st.session_state[key] = value
+        return key
 
-        def change() -> None:
-            overrides = {**source.overrides, name: convert(st.session_state[key])}
-            if name in ("sheet", "separator", "layout"):  # the columns may now be others
-                overrides.pop("columns", None)
-            chosen = {option: value for option, value in overrides.items() if value is not None}
-            workspace.offered = replace(source, overrides=chosen, link=None)
-
-        return {"key": key, "on_change": change}
+    def _offer(self, name: str, value: Any) -> None:
+        workspace = self._here.workspace
+        if name == "sheet":  # another sheet is other data
+            workspace.offer(replace(self.source, overrides={} if value is None else {name: value}))
+            return
+        overrides = {
+            n: x for n, x in {**self.source.overrides, name: value}.items() if x is not None
+        }
+        desk = self._desk.copy(source=replace(self.source, overrides=overrides))
+        if name not in _CELLS_STAY:
+            desk.settings.pop("edits", None)
+        workspace.offered = desk
 
     def select(self, name: str, label: str, options: Mapping[str, str] | Sequence[str]) -> None:
-        titles = dict(options) if isinstance(options, Mapping) else {x: x for x in options}
-        keys, chosen = [None, *titles], self.source.overrides.get(name)
+        titles = options if isinstance(options, Mapping) else {x: x for x in options}
+        shown: dict[str | None, str] = {None: tr("automatic")}
+        shown |= {key: translated(text) for key, text in titles.items()}
         st.selectbox(
-            label,
-            keys,
-            keys.index(chosen) if chosen in keys else 0,
-            lambda key: _AUTOMATIC if key is None else titles[key],
+            translated(label),
+            list(shown),
+            format_func=shown.__getitem__,
+            key=self.bind(name),
+            placeholder=shown[None],
             width=170,
-            **self._bind(name),
         )
-
-    def _clearable(self, name: str) -> dict[str, Any]:
-        """A number box can be emptied only if its default is None, so the value goes by state."""
-        binding = self._bind(name)
-        st.session_state[binding["key"]] = self.source.overrides.get(name)
-        return {"value": None, "width": 170, **binding}
 
     def count(self, name: str, label: str) -> None:
-        st.number_input(label, 0, 100_000, placeholder=_AUTOMATIC, **self._clearable(name))
-
-    def columns(self, names: Sequence[str], used: Sequence[int]) -> None:
-        binding = self._bind("columns", lambda chosen: [c + 1 for c in sorted(chosen)] or None)
-        if len(names) <= 400:
-            st.multiselect(
-                "Columns in the matrix", range(len(names)), used, names.__getitem__, **binding
-            )
-            return
-        typed = ", ".join(map(str, self.source.overrides.get("columns", [])))
-        binding = self._bind(
-            "columns", lambda text: [x.strip() for x in text.split(",") if x.strip()] or None
-        )
-        st.text_input("Columns in the matrix: names or numbers, with commas", typed, **binding)
+        hint, key = tr("automatic"), self.bind(name)
+        st.number_input(translated(label), 0, 100_000, None, key=key, placeholder=hint, width=170)
 
     def text_format(self) -> None:
-        self.select("encoding", "Encoding", _ENCODINGS)
-        self.select("separator", "Separator", list(SEPARATORS))
-        self.select("decimal", "Decimal mark", ["point", "comma"])
-        self.count("skip_rows", "Lines to skip")
-        self.count("header_rows", "Header rows")
+        self.select("encoding", msg("Encoding"), _ENCODINGS)
+        self.select("separator", msg("Separator"), _SEPARATORS)
+        self.select("decimal", msg("Decimal mark"), {"point": msg("point"), "comma": msg("comma")})
+        self.count("skip_rows", msg("Lines to skip"))
+        self.count("header_rows", msg("Header rows"))
 
     def missing_code(self) -> None:
         st.number_input(
-            "Missing code", format="%g", placeholder="none", **self._clearable("missing_code")
+            tr("Missing code"),
+            value=None,
+            format="%g",
+            key=self.bind("missing_code"),
+            placeholder=tr("none"),
+            width=170,
         )
 
 
 @contextmanager
 def import_summary(
-    here: Page, size: str, notes: Sequence[str], doubts: Sequence[str]
+    here: AnyPage, size: str, notes: Sequence[str], doubts: Sequence[str]
 ) -> Iterator[Controls | None]:
-    """Yields controls for the user's latest file, loaded or refused, while the panel is open."""
-    workspace = here.workspace
-    source = workspace.refused or workspace.current
-    if source is None or source.example:
+    """Yields controls for the user's latest file, loaded or refused, while the panel is open.
+
+    `size` is a whole sentence that says what was read.
+    """
+    loaded, refusal = here.workspace.desk, here.workspace.refused
+    latest = refusal.desk if refusal and refusal.desk.source is not loaded.source else loaded
+    if latest.source.example:
         yield None
         return
-    controls = Controls(workspace, source)
-    if workspace.refused:
-        here.head.button("Dismiss", on_click=setattr, args=(workspace, "refused", None))
-    for doubt in doubts:
+    controls = Controls(here, latest)
+    for doubt in doubts if loaded.source.files else ():
         here.head.warning(literal(doubt), icon=":material/help:")
+    if loaded.source.files and not controls.is_loaded:
+        still = msg("Still showing {name}.", name=quoted(translated(loaded.source.name)))
+        here.head.caption(literal(still))
     # The label must not depend on the reading: the panel closes whenever its label changes.
-    label = literal(f"Import summary and settings for {quoted(source.name)}")
+    name = quoted(translated(latest.source.name))
+    label = literal(msg("Import summary and settings for {name}", name=name))
     panel = here.head.expander(label, key="import-summary", on_change="rerun")
     with panel:
         if controls.is_loaded:
-            say(" ".join([f"Read as {size}.", *notes]))
+            say(sentences(size, *notes))
+        if "edits" in latest.settings:
+            aside(msg("Reading other rows or columns undoes your edits."))
         yield controls if panel.open else None

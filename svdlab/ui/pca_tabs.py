@@ -3,31 +3,41 @@
 import numpy as np
 import streamlit as st
 
-from svdcore import InputError
 from svdcore.arrays import Floats
 from svdcore.components.principal import distance_limits, distances, variable_quality
+from svdcore.messages import msg
 from svdlab.exports.tables import components, matrix_csv
 from svdlab.figures.points import Cloud, add_arrows, add_limits, sampling_note, scatter, signed_bars
 from svdlab.figures.style import ORANGE
-from svdlab.studies.pca import NO_VARIANCE, Reduction, read_new_rows, reading_of
+from svdlab.matrix import Matrix
+from svdlab.studies.matrices import Factored
+from svdlab.studies.pca import (
+    NO_VARIANCE,
+    Components,
+    PcaOptions,
+    Reduction,
+    reading_of,
+)
+from svdlab.ui.charts import chart
 from svdlab.ui.downloads import download
-from svdlab.ui.elements import aside, chart, labelled_table, literal, records, say
-from svdlab.ui.frame import Page
-from svdlab.ui.matrix_input import Loaded
-from svdlab.ui.uploads import extra_file
+from svdlab.ui.elements import aside, labelled_table, literal, records, say
+from svdlab.ui.page import Page
+from svdlab.ui.uploads import attachment
 from svdlab.wording import counted, percent, quoted
+
+Here = Page[Matrix, PcaOptions, Components]
 
 
 def _title(reduction: Reduction, component: int) -> str:
     return f"PC{component + 1} ({percent(reduction.model.explained[component])})"
 
 
-def _scores(loaded: Loaded, axes: list[int]) -> Floats:
+def _scores(loaded: Factored, axes: list[int]) -> Floats:
     result = loaded.analysis.result
     return result.U[:, axes] * result.s[axes]
 
 
-def scores(here: Page, loaded: Loaded, reduction: Reduction) -> None:
+def scores(here: Here, loaded: Factored, reduction: Reduction) -> None:
     table, count, settings = loaded.analysis.table, reduction.count, here.settings
     plots = {"2d": "2-D", "biplot": "Biplot", "3d": "3-D"}
     controls = st.container(horizontal=True)
@@ -92,7 +102,7 @@ def scaling_choices(reduction: Reduction, is_scaled: bool) -> None:
     )
 
 
-def loadings(loaded: Loaded, reduction: Reduction, k: int) -> None:
+def loadings(here: Here, loaded: Factored, reduction: Reduction, k: int) -> None:
     table, model = loaded.analysis.table, reduction.model
     k = min(max(k, 3), reduction.count)  # the first three are worth reading at any k
     for component in range(min(k, 8)):
@@ -104,8 +114,12 @@ def loadings(loaded: Loaded, reduction: Reduction, k: int) -> None:
                 signed_bars(model.loadings[:, component], table.col_labels),
                 f"loadings-of-PC{component + 1}",
             )
-    work = loaded.work.given(seconds=table.values.size / 5e7)
-    quality = work.run("Measuring the variables", lambda: variable_quality(model, table.values))
+    quality = here.work(
+        msg("Measuring the variables"),
+        (),
+        table.values.size / 5e7,
+        lambda: variable_quality(model, table.values),
+    )
     tables = {
         "Loadings": (
             model.loadings,
@@ -126,10 +140,14 @@ def loadings(loaded: Loaded, reduction: Reduction, k: int) -> None:
     aside(meaning)
 
 
-def unusual_rows(loaded: Loaded, reduction: Reduction, k: int) -> None:
+def unusual_rows(here: Here, loaded: Factored, reduction: Reduction, k: int) -> None:
     table = loaded.analysis.table
-    work = loaded.work.given(k, seconds=table.values.size / 5e7)
-    found = work.run("Measuring the rows", lambda: distances(reduction.model, table.values, k))
+    found = here.work(
+        msg("Measuring the rows"),
+        k,
+        table.values.size / 5e7,
+        lambda: distances(reduction.model, table.values, k),
+    )
     most_t2, most_residual = distance_limits(found, min(k, loaded.analysis.result.rank))
     excess = np.maximum(found.t2 / most_t2, found.residual / (most_residual or 1))
     worst = np.argsort(-excess, kind="stable")[:10]
@@ -159,27 +177,16 @@ def unusual_rows(loaded: Loaded, reduction: Reduction, k: int) -> None:
     )
 
 
-def new_rows(here: Page, loaded: Loaded, reduction: Reduction, k: int) -> None:
+def new_rows(here: Here, loaded: Factored, reduction: Reduction, k: int) -> None:
     table, model = loaded.analysis.table, reduction.model
     say("Place new rows on these components without changing the fit. Columns are matched by name.")
-    if not (file := extra_file(here, "rows", "Upload new rows")):
-        return
-    work, transpose = (
-        loaded.work.given(file.digest, private=True, seconds=file.size / 5e6),
-        loaded.options["transpose"] == "1",
-    )
-    try:
-        rows = work.run(
-            "Reading the new rows",
-            lambda: read_new_rows(file.read(), table.col_labels, model.means, transpose),
-        )
-    except InputError as error:
-        st.error(literal(f"{quoted(file.name)} was not projected. {error}"))
+    attachment(here, "rows", msg("Upload new rows"))
+    if not (rows := here.run().new_rows):
         return
     for note in rows.notes:
         st.warning(literal(note))
     projected, names = (
-        work.run("Projecting", lambda: model.transform(rows.values)),
+        here.work(msg("Projecting"), (), 0.0, lambda: model.transform(rows.values)),
         components("PC", k),
     )
     if reduction.count > 1:
@@ -196,8 +203,10 @@ def new_rows(here: Page, loaded: Loaded, reduction: Reduction, k: int) -> None:
         )
     labelled_table(projected[:, :k], rows.labels, names)
     download(
-        "Scores of the new rows",
+        here,
+        msg("Scores of the new rows"),
         "new_scores.csv",
         lambda: matrix_csv(projected[:, :k], rows.labels, names),
-        projected.size / 1e6,
+        k=k,
+        seconds=projected.size / 1e6,
     )

@@ -2,16 +2,19 @@
 
 import ctypes
 import gc
+import logging
 import os
 import platform
 import sys
 import threading
+import traceback
 from functools import cache
 
-from streamlit import config
 from threadpoolctl import threadpool_limits
 
+from svdcore.threads import set_share
 from svdlab import limits
+from svdlab.ui.internals import limit_uploads
 from svdlab.ui.work_queue import WorkQueue
 
 _GLIBC = ctypes.CDLL(None) if platform.libc_ver()[0] == "glibc" else None
@@ -29,8 +32,8 @@ def _start() -> WorkQueue:
     available = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
     slots, threads = slots_and_threads(limits.whole_number_setting("SVDLAB_CORES", available or 1))
     threadpool_limits(threads)
-    # The uploader checks its limit only in the browser; this is the one the server enforces.
-    config.set_option("server.maxUploadSize", limits.UPLOAD.value)
+    set_share(threads)
+    limit_uploads(limits.UPLOAD.value)
     if _GLIBC:  # an arena per script thread would keep each thread's peak memory for good
         _GLIBC.mallopt(_M_ARENA_MAX, 2)
     # A light rerun gives up the interpreter lock often, and waits this long to get it back.
@@ -50,3 +53,11 @@ def work_queue() -> WorkQueue:
 def return_free_memory() -> None:
     if _GLIBC:
         _GLIBC.malloc_trim(0)
+
+
+def log_failure(error: Exception) -> None:
+    """The type and the stack, but not the message, which may quote a visitor's data."""
+    stack = "".join(traceback.format_tb(error.__traceback__))
+    logging.getLogger("svdlab").error(
+        "Traceback (most recent call last):\n%s%s", stack, type(error).__name__
+    )

@@ -1,48 +1,45 @@
 """The rank control and the live view, as Streamlit components."""
 
 import time
+from collections.abc import Mapping
+from typing import Any
 
 import streamlit as st
 
 from svdlab.figures import live
-from svdlab.ui.frame import Page
+from svdlab.figures.rank_control import CONTROL_CSS, CONTROL_JS, control_data
+from svdlab.studies.study import Ranks
+from svdlab.ui.components import mount
+from svdlab.ui.page import AnyPage
 
 
 def rank_control(
-    here: Page,
-    most: int,
-    suggested: int,
-    *,
-    least: int = 1,
-    view: bytes | None = None,
-    advised: bool = True,
+    here: AnyPage, ranks: Ranks, view: bytes | None = None, look: Mapping[str, Any] | None = None
 ) -> int:
-    """k, from the slider. With a `view`, that is drawn below it and follows every step."""
-    workspace, suggested = here.workspace, min(max(suggested, least), most)
-    k = min(max(here.settings.value("k", str(suggested), int), least), most)
-    key = f"rank-{here.title}"
-    # A choice made for other data, or another range, must not be applied to this one.
-    token = f"{here.title}:{workspace.loads}:{most}:{suggested}"
+    """k, from the slider. A `view` is drawn below it as `look` says, and follows every step."""
+    workspace, k = here.workspace, ranks.clamp(here.options.k)
+    token = workspace.desk.id
 
-    def store() -> None:
-        choice = st.session_state[key].get("choice")
-        if isinstance(choice, dict) and choice.get("token") == token:
-            workspace.settings["k"] = str(choice.get("k"))
+    def hear(choice: dict[str, Any]) -> bool:
+        """A choice made for other data must not be applied to this."""
+        if choice.get("token") != token or choice.get("at") == workspace.heard:
+            return False
+        workspace.heard = choice.get("at")
+        for desk in workspace.desks:
+            if desk.id == token:
+                desk.settings["k"] = str(choice.get("k"))
+        return True
 
-    data = {"k": k, "least": least, "most": most, "token": token, "live": view is not None}
-    # Unisolated, so that the view can find the slider; every style is prefixed with svd-.
-    control = st.components.v2.component(
-        "svd_rank", js=live.CONTROL_JS, css=live.CONTROL_CSS, isolate_styles=False
-    )
-    control(
-        key=key, data=data | {"suggested": suggested if advised else None}, on_choice_change=store
-    )
+    suggested = ranks.clamp(None) if ranks.advised else None
+    look = look or ({} if view else None)
+    data = control_data(k, ranks.least, ranks.most, suggested, token=token, look=look)
+    if hear(mount("rank", CONTROL_JS, CONTROL_CSS, data | {"heard": workspace.heard}, hear)):
+        st.rerun()  # chosen while the connection was down
     if view is not None:
         # k is no part of this element, so Streamlit sends it once and refers to it by hash after.
-        mount = st.components.v2.component(
+        st.components.v2.component(
             "svd_view", js=live.VIEW_JS, css=live.VIEW_CSS, isolate_styles=False
-        )
-        mount(key=f"view.{here.title}", data=view)
+        )(key="svd-view", data=view)
         if here.visit.shown_view != hash(view):
             # Charts sent right behind a new view would take the browser's thread before it draws.
             here.visit.shown_view = hash(view)

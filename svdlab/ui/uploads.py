@@ -1,49 +1,53 @@
 """An uploader that hands its files over and forgets them."""
 
 from collections.abc import Callable
+from functools import partial
+from typing import Any
 
 import streamlit as st
-from streamlit.runtime.scriptrunner import get_script_run_ctx
 
 from svdlab import limits
-from svdlab.ui.frame import Page
-from svdlab.ui.visit import Upload
+from svdlab.files import File
+from svdlab.locale import tr, translated
+from svdlab.ui.elements import aside
+from svdlab.ui.internals import forget_uploads
+from svdlab.ui.page import AnyPage
+from svdlab.wording import quoted
 
 
 def uploader(
-    here: Page, label: str, receive: Callable[[tuple[Upload, ...]], None], *, several: bool = False
+    here: AnyPage,
+    key: str,
+    label: str,
+    receive: Callable[[tuple[File, ...]], None],
+    *,
+    several: bool = False,
 ) -> None:
-    visit = here.visit
-    key = f"upload.{label}.{visit.uploads}"
+    visit, count = here.visit, here.visit.uploads
 
-    def take() -> None:
-        picked = st.session_state[key]
+    def take(picked: Any) -> None:
         files = picked if isinstance(picked, list) else [picked] if picked else []
-        if not files:
-            return
-        receive(tuple(Upload(file.name, file.getvalue()) for file in files))
-        # Streamlit would keep the bytes until the session ends, even after a change of page.
-        visit.uploads += 1
-        if context := get_script_run_ctx():
-            for file in files:
-                context.uploaded_file_mgr.remove_file(context.session_id, file.file_id)  # type: ignore[attr-defined]
-        for file in files:
-            file.close()
+        # Until a run has finished, the used uploader stays on the page, with its files deleted.
+        if files and visit.uploads == count:
+            receive(tuple(File(file.name, file.getvalue()) for file in files))
+            visit.uploads += 1
+            forget_uploads(files)
 
     st.file_uploader(
-        label,
+        translated(label),
         accept_multiple_files=several,
-        key=key,
-        on_change=take,
+        key=visit.watch(f"upload.{key}.{count}", [] if several else None, take),
         max_upload_size=limits.UPLOAD.value,
     )
 
 
-def extra_file(here: Page, name: str, label: str) -> Upload | None:
-    """A second file that goes with the loaded data, and is dropped with it."""
-    extras = here.workspace.extras
-    uploader(here, label, lambda files: extras.update({name: files[0]}))
-    if name in extras and st.button("Remove this file", key=f"remove.{name}"):
-        del extras[name]
-        st.rerun()
-    return extras.get(name)
+def attachment(here: AnyPage, key: str, label: str) -> File | None:
+    """A second file for the study. One that the study refuses leaves the earlier one in place."""
+    workspace = here.workspace
+    uploader(here, key, label, lambda files: workspace.offer_attachment(key, files[0]))
+    if file := here.data.attachments.get(key):
+        with st.container(horizontal=True, vertical_alignment="center"):
+            aside(quoted(file.name))
+            remove = partial(workspace.desk.attachments.pop, key, None)
+            st.button(tr("Remove"), f"remove.{key}", on_click=remove)  # type: ignore[arg-type]
+    return file

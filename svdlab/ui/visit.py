@@ -1,88 +1,80 @@
 """What one visitor has chosen. It lives in the session, and so survives a change of page."""
 
-import hashlib
-import tempfile
-import threading
-import weakref
-from collections.abc import Mapping
+import secrets
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Any
 
 import streamlit as st
 
-from svdlab.limits import MB
-
-
-class Upload:
-    """A file's bytes, kept so that it can be read again with other settings.
-
-    A large one waits in a nameless temporary file, which vanishes with the session.
-    """
-
-    def __init__(self, name: str, data: bytes) -> None:
-        self.name, self.size, self.start = name, len(data), data[:8]
-        self.digest = hashlib.sha256(data).hexdigest()
-        self._lock = threading.Lock()
-        self._file = tempfile.SpooledTemporaryFile(MB)  # noqa: SIM115
-        weakref.finalize(self, self._file.close)
-        if self.size > MB:
-            self._file.rollover()
-        self._file.write(data)
-
-    def read(self) -> bytes:
-        with self._lock:
-            self._file.seek(0)
-            return self._file.read()
-
-
-@dataclass(frozen=True)
-class Source:
-    """An example by its key, or files with the overrides to read them by."""
-
-    example: str | None = None
-    files: tuple[Upload, ...] = ()
-    overrides: Mapping[str, Any] = field(default_factory=dict)
-    link: str | None = None
-
-    @property
-    def name(self) -> str:
-        return self.files[0].name if len(self.files) == 1 else f"{len(self.files)} files"
-
-    @property
-    def identity(self) -> str:
-        """The same for the same bytes, however they are read."""
-        parts = [(file.name, file.digest) for file in self.files]
-        return self.example or hashlib.sha256(repr(parts).encode()).hexdigest()
-
-    @property
-    def key(self) -> tuple[str, str]:
-        return self.identity, repr(sorted(self.overrides.items()))
+from svdlab.files import File
+from svdlab.ui.workspace import Workspace
 
 
 @dataclass
-class Workspace:
-    """One kind of data. An `offered` source replaces the `current` one only once it has read."""
+class _Watch:
+    seen: Any
+    react: Callable[[Any], object]
+    run: int
 
-    current: Source | None = None
-    offered: Source | None = None
-    refused: Source | None = None
-    problem: Exception | None = None
-    settings: dict[str, str] = field(default_factory=dict)
-    extras: dict[str, Upload] = field(default_factory=dict)
-    loads: int = 0
+
+@dataclass
+class Delivery:
+    """A download on its way to the browser, of which `received` bytes have arrived."""
+
+    file: File
+    received: int = 0
+    id: str = field(default_factory=lambda: secrets.token_hex(6))
 
 
 @dataclass
 class Visit:
+    """`token` is the secret by which the same tab gets this work back after a reload."""
+
+    link: dict[str, str]
     workspaces: dict[str, Workspace] = field(default_factory=dict)
-    link: dict[str, str] = field(default_factory=dict)
+    language: str | None = None
+    token: str = field(default_factory=secrets.token_urlsafe)
+    claimed: str | None = None
+    lost: list[str] = field(default_factory=list)
+    wanted: set[str] = field(default_factory=set)
+    deliveries: list[Delivery] = field(default_factory=list)
     uploads: int = 0
     shown_view: int = 0
+    runs: int = 0
+    _watches: dict[str, _Watch] = field(default_factory=dict)
+
+    def watch(self, key: str, value: Any, react: Callable[[Any], object]) -> str:
+        """Have `react` called when the widget `key` no longer holds `value`.
+
+        Streamlit forgets a callback whose run is cut short by the next click. A comparison
+        at the start of every run cannot miss a change. `react` must not call Streamlit.
+        """
+        self._watches[key] = _Watch(value, react, self.runs)
+        return key
+
+    def bind(self, key: str, value: Any, react: Callable[[Any], object]) -> str:
+        """As `watch`, for a widget that must show `value` even if the user did not enter it."""
+        if key in st.session_state and st.session_state[key] != value:
+            st.session_state[key] = value
+        return self.watch(key, value, react)
+
+    def start_run(self) -> None:
+        self.runs += 1
+        for key, watch in list(self._watches.items()):
+            if (value := st.session_state.get(key, watch.seen)) != watch.seen:
+                watch.seen = value
+                watch.react(value)
+
+    def finish_run(self) -> None:
+        self._watches = {key: x for key, x in self._watches.items() if x.run == self.runs}
+        self.wanted.clear()
 
 
 def current_visit() -> Visit:
     if "visit" not in st.session_state:
         # The address is read once. After that it only mirrors the visit.
-        st.session_state["visit"] = Visit(link=st.query_params.to_dict())
+        link = st.query_params.to_dict()
+        st.session_state["visit"] = Visit(link, language=link.pop("lang", None))
     visit: Visit = st.session_state["visit"]
     return visit

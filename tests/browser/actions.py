@@ -29,10 +29,25 @@ def go_to(page, title):
     settle(page)
 
 
-def download(page, label):
+def named_download(page, label):
     with page.expect_download() as started:
         page.get_by_role("button", name=label).first.click()
-    return started.value.path().read_bytes()
+    return started.value.suggested_filename, started.value.path().read_bytes()
+
+
+def download(page, label):
+    return named_download(page, label)[1]
+
+
+def type_cells(page, first, *entries):
+    """Into Edit cells, from the box labelled `first` downwards, without waiting for the server."""
+    if not page.locator(".svd-editor").count():
+        page.get_by_text("Edit cells").click()
+    page.get_by_label(first, exact=True).click()
+    for entry in entries:
+        page.keyboard.type(entry)
+        page.keyboard.press("Enter")
+    settle(page)
 
 
 def canvas_pixels(page, panel):

@@ -68,10 +68,10 @@ def test_well_packed_nonsense_is_refused(content):
 
 
 def test_a_newer_version_says_so():
-    with pytest.raises(InputError, match="version 2"):
-        sharing.from_link("2.abcd")
-    with pytest.raises(InputError, match="version 2"):
-        sharing.from_file(b"SVDLAB 2\n")
+    with pytest.raises(InputError, match="version 3"):
+        sharing.from_link("3.abcd")
+    with pytest.raises(InputError, match="version 3"):
+        sharing.from_file(b"SVDLAB 3\n")
 
 
 def test_a_large_matrix_gets_no_link():

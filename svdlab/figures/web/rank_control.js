@@ -4,8 +4,8 @@
 const SETTLE_MS = 250;
 
 const MARKUP = `
-  <label>Rank <i>k</i><input type="number" aria-label="Type k" step="1"></label>
-  <input type="range" aria-label="Rank k" step="1">
+  <label><span></span> <i>k</i><input type="number" step="1"></label>
+  <input type="range" step="1">
   <span class="svd-rank-most"></span>
   <button type="button"></button>`;
 
@@ -19,8 +19,7 @@ export default function rankControl({ parentElement, data, setStateValue }) {
   const [box, slider] = root.querySelectorAll("input");
   const button = root.querySelector("button");
 
-  const announce = (typing = false) => {
-    if (!typing) box.value = slider.value;
+  const announce = () => {
     button.disabled = slider.valueAsNumber === data.suggested;
     document.dispatchEvent(new CustomEvent("svdlab-rank"));
   };
@@ -28,45 +27,57 @@ export default function rankControl({ parentElement, data, setStateValue }) {
     clearTimeout(root.timer);
     if (root.dragging || !root.unsent) return;
     root.unsent = false;
-    // The time makes a repeat of an earlier rank count as a change.
-    setStateValue("choice", { k: slider.valueAsNumber, token: data.token, at: Date.now() });
+    root.sentAt = Date.now();
+    setStateValue("said", { k: slider.valueAsNumber, token: data.token, at: root.sentAt });
   };
   const choose = (k, typing = false) => {
     if (Number.isFinite(k)) slider.value = k;
-    announce(typing);
+    if (!typing) box.value = slider.value;
+    announce();
     root.unsent = true;
     clearTimeout(root.timer);
     root.timer = setTimeout(send, SETTLE_MS);
+  };
+  const letGo = () => {
+    root.dragging = false;
+    send();
   };
 
   slider.oninput = () => choose();
   slider.onpointerdown = () => (root.dragging = true);
   slider.onchange = () => (root.dragging = false);
-  // Letting go or leaving sends at once: the next click may be on another page.
-  slider.onpointerup = slider.onpointercancel = slider.onblur = box.onblur = () => {
-    root.dragging = false;
-    send();
-  };
+  slider.onpointerup = slider.onpointercancel = slider.onblur = box.onblur = letGo;
   box.oninput = () => choose(box.valueAsNumber, true);
   box.onchange = () => (box.value = slider.value);
   button.onclick = () => {
     choose(data.suggested);
     send();
   };
-  button.hidden = data.suggested === null;
-  button.textContent = `Suggested: ${data.suggested}`;
-  root.querySelector(".svd-rank-most").textContent = `of ${data.most}`;
+  // Whatever is clicked next, a download or another page, must find this k on the server.
+  document.removeEventListener("click", root.letGo, true);
+  document.addEventListener("click", (root.letGo = letGo), true);
 
-  // The server's k is taken only with new data, or a late answer would drag the slider back.
-  if (root.token !== data.token) {
-    clearTimeout(root.timer);
-    root.token = data.token;
-    root.unsent = false;
-    for (const input of [box, slider]) Object.assign(input, { min: data.least, max: data.most });
-    slider.value = data.k;
-    announce();
-  }
+  root.querySelector("label span").textContent = data.words.rank;
+  slider.ariaLabel = data.words.slider;
+  box.ariaLabel = data.words.box;
+  button.hidden = data.suggested === null;
+  button.textContent = data.words.suggested;
+  root.querySelector(".svd-rank-most").textContent = data.words.most;
+
+  // A late answer must not drag the slider back, so the server's k counts only for new data,
+  // or once the server has heard the last choice.
+  const isNew = root.token !== data.token;
+  const isHeard = !root.unsent && !root.dragging && [null, data.heard].includes(root.sentAt);
+  for (const input of [box, slider]) Object.assign(input, { min: data.least, max: data.most });
+  if (isNew) Object.assign(root, { token: data.token, unsent: false, sentAt: null });
+  if (isNew || (isHeard && slider.valueAsNumber !== data.k)) slider.value = data.k;
+  if (isNew || document.activeElement !== box) box.value = slider.value;
   // Where no live view follows the slider, the page is drawn once the server has answered.
-  if (!data.live) root.dataset.rank = data.k;
-  return () => clearTimeout(root.timer);
+  if (!data.look) root.dataset.rank = data.k;
+  root.look = data.look;
+  announce();
+  return () => {
+    clearTimeout(root.timer);
+    document.removeEventListener("click", root.letGo, true);
+  };
 }

@@ -1,0 +1,30 @@
+"""The rank control, which the app and the offline reports both mount."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from svdlab.figures.live import web_source
+from svdlab.locale import tr
+
+CONTROL_JS, CONTROL_CSS = web_source("rank_control.js"), web_source("rank_control.css")
+
+
+def control_data(
+    k: int,
+    least: int,
+    most: int,
+    suggested: int | None,
+    *,
+    token: str = "",
+    look: Mapping[str, Any] | None = None,
+) -> dict[str, Any]:
+    """`token` names the data that k belongs to. A live view, if there is one, reads `look`."""
+    words = {
+        "rank": tr("Rank"),
+        "slider": tr("Rank k"),
+        "box": tr("Type k"),
+        "most": tr("of {most}", most=most),
+        "suggested": tr("Suggested: {k}", k=suggested),
+    }
+    ranks = {"k": k, "least": least, "most": most, "suggested": suggested}
+    return ranks | {"token": token, "look": look, "words": words}

@@ -1,0 +1,73 @@
+"""A study's command line, built from its declared options, attachments and import overrides."""
+
+import argparse
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+from svdlab.options import TEXTS, Flag, Spelling
+from svdlab.studies.study import Study
+
+
+def parser_for(study: Study[Any, Any, Any], description: str) -> argparse.ArgumentParser:
+    """Parsing gives `files`, `out`, `json`, `settings`, `attachments` and `overrides`."""
+    parser = argparse.ArgumentParser(
+        f"svdlab {study.key}", description=description, allow_abbrev=False
+    )
+    parser.set_defaults(settings={}, attachments={}, overrides={})
+    add = parser.add_argument
+    add("files", nargs="+" if study.kind.several else 1, metavar="FILE", help=study.kind.formats)
+    add("--out", type=Path, metavar="DIR", help="write the result's files here")
+    add("--json", action="store_true", help="print JSON")
+    for name, declaration in study.options.declared().items():
+        rivals = parser.add_mutually_exclusive_group() if len(declaration.flags) > 1 else parser
+        for flag in declaration.flags:
+            rivals.add_argument(
+                flag.name, help=flag.help, **_taking(name, flag, declaration.spelling)
+            )
+    for one in study.attachments:
+        add(one.flag.name, help=one.flag.help, metavar="FILE", action=_into("attachments", one.key))
+    add = parser.add_argument_group("import overrides").add_argument
+    for override in study.kind.overrides:
+        add(
+            override.flag or f"--{override.name.replace('_', '-')}",
+            help=override.help,
+            type=override.parse,
+            nargs="+" if override.several else None,
+            metavar="N" if override.parse is int else override.name.upper(),
+            action=_into("overrides", override.name),
+        )
+    return parser
+
+
+def chosen_settings(given: argparse.Namespace) -> dict[str, str]:
+    settings: dict[str, str] = given.settings
+    # A link's k is clamped to what is computed; a command computes as far as its k.
+    return {"components": settings["k"], **settings} if "k" in settings else settings
+
+
+def _taking(name: str, flag: Flag, spelling: Spelling[Any]) -> dict[str, Any]:
+    if flag.sets is not None:
+        return {"nargs": 0, "action": _into("settings", name, lambda _: spelling.spell(flag.sets))}
+    if spelling is TEXTS:
+        is_open = flag.values[-1:] == ("...",)
+        count, names = ("+", flag.values[0]) if is_open else (len(flag.values), flag.values)
+        return {"nargs": count, "metavar": names, "action": _into("settings", name, TEXTS.spell)}
+
+    def number(text: str) -> str:  # argparse names this function when it fails
+        spelling.parse(text)
+        return text
+
+    shown = {"choices": spelling.choices} if spelling.choices else {"type": number}
+    metavar = None if spelling.choices else next(iter(flag.values), name.upper())
+    return shown | {"metavar": metavar, "action": _into("settings", name)}
+
+
+def _into(group: str, name: str, convert: Callable[[Any], Any] = lambda x: x) -> Any:
+    """An action that files a flag's value in the dictionary `group`."""
+
+    class Into(argparse.Action):
+        def __call__(self, _: Any, given: argparse.Namespace, value: Any, flag: Any = None) -> None:
+            setattr(given, group, {**getattr(given, group), name: convert(value)})
+
+    return Into

@@ -1,0 +1,70 @@
+"""The SVD of a matrix, and its approximation of rank k."""
+
+import math
+from dataclasses import dataclass
+from typing import Any
+
+from svdcore.messages import listed, msg, sentences
+from svdlab.exports.decomposition import decomposition_files
+from svdlab.options import SWITCH, WHOLE, choice, option
+from svdlab.studies.matrices import ANNOTATIONS_FILE, MATRICES, Factored, MatrixOptions, factor
+from svdlab.studies.study import Study
+from svdlab.wording import number
+
+
+@dataclass(frozen=True)
+class DecomposeOptions(MatrixOptions):
+    log: bool = option(False, SWITCH, view=True)
+    form: str = option("thin", choice("thin", "truncated", "full"), view=True)
+    first: int = option(1, WHOLE, view=True)
+
+
+def summary(factored: Factored, options: DecomposeOptions, k: int) -> list[str]:
+    analysis, result = factored.analysis, factored.analysis.result
+    sigma = listed((number(s, 9, result.tolerance) for s in result.s), max(k, 20))
+    error = number(analysis.errors[k], 8, analysis.noise)
+    return [
+        msg("Matrix: {rows}×{columns}", rows=result.shape[0], columns=result.shape[1]),
+        msg("σ: {values}", values=sigma),
+        analysis.facts_sentence(),
+        analysis.advice_sentence(),
+        sentences(
+            msg("At k = {k} the Frobenius error is {error}.", k=k, error=error),
+            analysis.kept_sentence(k),
+        ),
+    ]
+
+
+def record(factored: Factored, options: DecomposeOptions, k: int) -> dict[str, Any]:
+    analysis, result = factored.analysis, factored.analysis.result
+    return {
+        "shape": result.shape,
+        "row_labels": analysis.table.row_labels,
+        "col_labels": analysis.table.col_labels,
+        "notes": factored.notes,
+        "doubts": factored.doubts,
+        "method": result.method,
+        "complete": result.complete,
+        "singular_values": result.s.tolist(),
+        "rank": result.rank,
+        "condition": result.condition if math.isfinite(result.condition) else None,
+        "suggested_k": analysis.advice.k,
+        "k": k,
+        "error": float(analysis.errors[k]),
+        "spectral_error": result.error(k, "spectral"),
+        "energy": result.energy(k),
+    }
+
+
+STUDY = Study(
+    "decompose",
+    MATRICES,
+    DecomposeOptions,
+    factor,
+    lambda factored: factored.ranks,
+    lambda factored, options, k: decomposition_files(factored.analysis, k),
+    record,
+    summary,
+    same_for_every_k=("U.csv", "S.csv", "Vt.csv", "A.csv", "completed.csv"),
+    attachments=[ANNOTATIONS_FILE],
+)

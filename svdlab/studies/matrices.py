@@ -1,0 +1,103 @@
+"""What the studies of a matrix share: its reading, its options and one factorisation."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from svdcore.messages import msg
+from svdcore.scaling import Preparation
+from svdlab import limits, sharing
+from svdlab.analysis import Analysis, analyse, default_components, seconds_to_factor
+from svdlab.examples.matrices import EXAMPLES
+from svdlab.files import File
+from svdlab.matrix import Matrix
+from svdlab.options import WHOLE, Flag, choice, option
+from svdlab.readers import read_matrix
+from svdlab.shaping.in_use import in_use
+from svdlab.shaping.options import ShapingOptions
+from svdlab.shaping.pipeline import ANNOTATIONS, shape, shaping_key
+from svdlab.stages import Stage
+from svdlab.studies.study import TABLE_OVERRIDES, Attachment, Data, DataKind, Ranks, StudyOptions
+
+
+def _read(files: Sequence[File], overrides: Mapping[str, Any]) -> Data[Matrix]:
+    file = files[0]
+    if file.start.startswith(sharing.MAGIC):
+        saved = sharing.from_file(file.read())
+        return Data(saved.name, saved.matrix, saved.attachments, saved.settings)
+    return Data(file.name, read_matrix(file.read(), **overrides))
+
+
+def _from_link(text: str) -> File:
+    saved = sharing.from_link(text)
+    return File(saved.name or msg("shared link"), sharing.to_file(saved))
+
+
+MATRICES = DataKind(
+    "matrix",
+    _read,
+    EXAMPLES,
+    msg("Upload a matrix"),
+    msg("CSV, text, Excel, ODS, Parquet, numpy, MATLAB, Matrix Market or a saved analysis."),
+    limits.CELLS,
+    TABLE_OVERRIDES,
+    msg("Cells from a spreadsheet,\n[[1, 2], [3, 4]] or [1 1/3; 3 4]"),
+    from_link=_from_link,
+)
+ANNOTATIONS_FILE = Attachment(
+    ANNOTATIONS, Flag("--annotations", "a table that describes the rows, joined by their labels")
+)
+
+
+@dataclass(frozen=True)
+class MatrixOptions(ShapingOptions, StudyOptions):
+    prep: Preparation = option(
+        "none",
+        choice("none", "center", "standardize"),
+        Flag("--center", "subtract each column's mean", sets="center"),
+        Flag("--standardize", "and divide by its standard deviation", sets="standardize"),
+    )
+    components: int = option(0, WHOLE)
+
+
+@dataclass(frozen=True, eq=False)
+class Factored:
+    name: str
+    matrix: Matrix
+    analysis: Analysis
+
+    @property
+    def notes(self) -> list[str]:
+        return self.matrix.notes + self.analysis.notes
+
+    @property
+    def doubts(self) -> list[str]:
+        return self.matrix.doubts + self.analysis.table.doubts
+
+    @property
+    def ranks(self) -> Ranks:
+        return Ranks(1, len(self.analysis.result.s), self.analysis.default_k)
+
+
+def factor(data: Data[Matrix], options: MatrixOptions, stage: Stage) -> Factored:
+    """Its stages have the same keys for every study, so one factorisation serves all pages."""
+    table = shape(data.content, options, data.attachments, stage)
+    size = table.values.shape
+    count = min(max(options.components, default_components(size)), *size)
+    analysis = stage(
+        msg("Factoring"),
+        (shaping_key(options, data.attachments), options.prep, count),
+        seconds_to_factor(size),
+        lambda: analyse(table, options.prep, count),
+    )
+    return Factored(data.name, data.content, analysis)
+
+
+def to_share(data: Data[Matrix]) -> tuple[sharing.Saved, list[str]]:
+    """The analysis that `data.settings` describe, cut down to the columns in use, and those."""
+    options, _ = ShapingOptions.parse(data.settings)
+    plotted = [data.settings[name] for name in ("colour",) if name in data.settings]
+    matrix, options, columns = in_use(data.content, options, data.attachments, plotted=plotted)
+    rest = {name: text for name, text in data.settings.items() if name not in options.declared()}
+    attachments = {key: file for key, file in data.attachments.items() if key != ANNOTATIONS}
+    return sharing.Saved(matrix, data.name, rest | options.settings(), attachments), columns

@@ -1,0 +1,31 @@
+"""Our own browser components, which send one JSON value back."""
+
+from collections.abc import Callable
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+import streamlit as st
+
+from svdlab.ui.visit import current_visit
+
+
+@cache
+def web_source(name: str) -> str:
+    return (Path(__file__).parent / "web" / name).read_text(encoding="utf-8")
+
+
+def mount(
+    name: str, js: str, css: str | None, data: Any, hear: Callable[[dict[str, Any]], object]
+) -> dict[str, Any]:
+    """`hear` gets each new `setStateValue("said", …)` before the next run. Returns the last one."""
+
+    def said(state: Any) -> dict[str, Any]:
+        value = state.get("said") if isinstance(state, dict) else None
+        return value if isinstance(value, dict) else {}
+
+    # Unisolated, so that components can find each other; every style is prefixed with svd-.
+    component = st.components.v2.component(f"svd_{name}", js=js, css=css, isolate_styles=False)
+    state = dict(component(key=f"svd-{name}", data=data, on_said_change=lambda: None))
+    current_visit().watch(f"svd-{name}", state, lambda changed: hear(said(changed)))
+    return said(state)

@@ -1,0 +1,42 @@
+"""What a page's script is handed: its data, its options and the study that joins them."""
+
+from dataclasses import dataclass
+from typing import Any, Generic
+
+from streamlit.delta_generator import DeltaGenerator
+
+from svdlab.studies.study import Chosen, Content, Data, Result, Study
+from svdlab.ui.compute import Work
+from svdlab.ui.settings import Settings
+from svdlab.ui.visit import Visit
+from svdlab.ui.workspace import Workspace
+
+
+@dataclass(frozen=True)
+class Page(Generic[Content, Chosen, Result]):
+    """`head` holds whatever comes and goes, so that the elements below it keep their places."""
+
+    study: Study[Content, Chosen, Result]
+    data: Data[Content]
+    settings: Settings[Chosen]
+    visit: Visit
+    workspace: Workspace
+    head: DeltaGenerator
+    stage: Work
+
+    @property
+    def options(self) -> Chosen:
+        return self.settings.options
+
+    @property
+    def work(self) -> Work:
+        """A stage for the page's own slow parts, which depend on the whole result."""
+        digests = sorted((key, file.digest) for key, file in self.data.attachments.items())
+        return self.stage.given(self.study.key, *digests, self.options.key())
+
+    def run(self) -> Result:
+        """Draw the sidebar first: if the options are refused, it is needed to change them."""
+        return self.study.run(self.data, self.options, self.stage)
+
+
+AnyPage = Page[Any, Any, Any]

@@ -1,0 +1,170 @@
+import numpy as np
+import pytest
+from numpy.testing import assert_allclose
+from playwright.sync_api import expect
+
+from benchmarks.driver import SLIDER, serve, settle, upload, visit
+from svdlab import read_matrix, sharing
+from tests.browser.actions import (
+    best_rank,
+    download,
+    go_to,
+    load,
+    named_download,
+    open_tab,
+    set_rank,
+    type_cells,
+)
+from tests.samples import labelled_csv, npy, picture
+
+RNG = np.random.default_rng(0)
+A = RNG.integers(1, 10, (5, 4)).astype(float)
+TABLE = labelled_csv(A, list("abcde"), list("wxyz"))
+# While `down` is set, no connection opens. With `forgotten`, the server is not told which session
+# to resume, which is what it comes to after two minutes offline.
+SOCKETS = """
+window.line = { down: false, forgotten: false };
+window.WebSocket = class extends WebSocket {
+  constructor(url, protocols) {
+    super(line.down ? `${url}-down` : url, line.forgotten ? protocols.slice(0, 2) : protocols);
+    line.socket = this;
+  }
+};"""
+
+
+def main_of(page):
+    return page.get_by_test_id("stMain")
+
+
+def reload(page):
+    page.reload()
+    page.wait_for_selector("[data-rank]")
+    settle(page)
+
+
+def downloaded(page, name):
+    open_tab(page, "Download")
+    return read_matrix(download(page, name)).values
+
+
+def test_a_reload_brings_back_data_edits_options_and_k_to_this_tab_alone(page, server):
+    visit(page, server.url)
+    load(page, "mine.csv", TABLE)
+    type_cells(page, "a, w", "77")
+    page.get_by_text("Centre", exact=True).click()
+    set_rank(page, 2)
+    for _ in range(2):
+        reload(page)
+    assert page.url.rstrip("/") == server.url
+    expect(page.locator(SLIDER)).to_have_value("2")
+    B = A.copy()
+    B[0, 0] = 77
+    assert_allclose(downloaded(page, "Ak.csv"), best_rank(B - B.mean(0), 2) + B.mean(0))
+
+    other = page.context.new_page()
+    visit(other, page.url)
+    expect(main_of(other)).to_contain_text("Two blocks")
+    visit(page, f"{server.url}/?example=hilbert")
+    expect(main_of(page)).to_contain_text("Hilbert matrix")
+
+
+def test_every_page_comes_back(page, server):
+    stars = labelled_csv(RNG.integers(1, 6, (30, 8)).astype(float))
+    files = {
+        "Derivation": ("table.csv", TABLE),
+        "Recommender": ("stars.csv", stars),
+        "Text": ("notes.txt", b"red apples fall\ngreen apples grow\nblue cars go\nred cars stop"),
+        "Image": ("photo.png", picture(RNG.integers(0, 255, (9, 9), dtype=np.uint8))),
+    }
+    visit(page, server.url)
+    for title, (name, data) in files.items():
+        go_to(page, title)
+        load(page, name, data)
+        set_rank(page, 1 if title == "Recommender" else 3)
+        reload(page)
+        expect(main_of(page)).to_contain_text(name)
+        expect(page.locator(SLIDER)).to_have_value("1" if title == "Recommender" else "3")
+    go_to(page, "PCA")
+    reload(page)
+    expect(main_of(page)).to_contain_text("table.csv")
+
+
+@pytest.mark.parametrize("forgotten", [False, True], ids=["same session", "session dropped"])
+def test_after_a_lost_connection_there_is_one_k_and_downloads_work(page, server, forgotten):
+    page.add_init_script(SOCKETS)
+    visit(page, server.url)
+    load(page, "mine.csv", TABLE)
+    set_rank(page, 1)
+    open_tab(page, "Download")
+    page.evaluate("x => { line.down = true; line.forgotten = x; line.socket.close() }", forgotten)
+    page.wait_for_selector(
+        '[data-test-connection-state]:not([data-test-connection-state="CONNECTED"])'
+    )
+    page.locator(SLIDER).fill("3")
+    page.locator(SLIDER).blur()
+    page.evaluate("line.down = false")
+    page.wait_for_selector('[data-test-connection-state="CONNECTED"]')
+    settle(page)
+    expect(main_of(page)).to_contain_text("at k = 3")
+    expect(page.locator(SLIDER)).to_have_value("3")
+    assert_allclose(downloaded(page, "Ak.csv"), best_rank(A, 3))
+
+
+def test_work_too_large_to_keep_warns_before_and_is_named_after(page):
+    with serve(env={"SVDLAB_MAX_KEPT_MB": "1"}) as server:
+        visit(page, server.url)
+        load(page, "large.npy", npy(RNG.standard_normal((20_000, 8))))
+        page.locator(SLIDER).click()  # a browser warns only those who have used the page
+        asked = []
+        page.on("dialog", lambda dialog: asked.append(dialog.type) or dialog.accept())
+        reload(page)
+        assert asked == ["beforeunload"]
+        expect(page.get_by_role("alert")).to_contain_text("Your work on large.npy was lost")
+
+
+def test_a_download_is_for_the_k_on_screen_and_has_no_address(page, server):
+    visit(page, server.url)
+    load(page, "mine.csv", TABLE)
+    open_tab(page, "Download")
+    page.get_by_text("Share", exact=True).click()
+    settle(page)
+    requests = []
+    page.on("request", lambda request: requests.append(request.url))
+    for k in 1, 3, 2, 1, 2:
+        page.locator(SLIDER).fill(str(k))
+        name, data = named_download(page, "Ak.csv")
+        assert name == f"Ak_k{k}.csv"
+        assert_allclose(read_matrix(data).values, best_rank(A, k))
+        page.locator(SLIDER).fill(str(k + 1))
+        assert sharing.from_file(download(page, "Save the analysis")).settings["k"] == str(k + 1)
+    assert named_download(page, "S.csv")[0] == "S.csv"
+    assert not [url for url in requests if "/media/" in url]
+
+
+def test_an_option_chosen_during_factoring_applies_to_the_new_matrix(page, server):
+    B = RNG.standard_normal((2000, 1000))
+    visit(page, server.url)
+    upload(page, "large.npy", npy(B))
+    page.get_by_text("Factoring…").wait_for()
+    page.get_by_text("Standardise", exact=True).click()
+    expect(main_of(page)).to_contain_text("large.npy")
+    settle(page)
+    assert (downloaded(page, "S.csv") ** 2).sum() == pytest.approx(1999 * 1000)
+    # Larger than one piece of a download.
+    page.get_by_text("Share", exact=True).click()
+    assert (sharing.from_file(download(page, "Save the analysis")).matrix.values == B).all()
+
+
+def test_every_typed_cell_counts_or_is_refused_with_its_place(page, server):
+    visit(page, server.url)
+    load(page, "mine.csv", TABLE)
+    type_cells(page, "a, w", "4", "5", "6", "1/2", "1e-3", "sqr(2)")
+    expect(page.get_by_role("alert")).to_contain_text("Row a, column x was not changed")
+    expect(page.get_by_label("e, z", exact=True)).to_be_in_viewport(ratio=1)
+    B = A.copy()
+    B[:, 0] = 4, 5, 6, 0.5, 1e-3
+    assert_allclose(downloaded(page, "A.csv"), B)
+    page.get_by_text("Import summary").click()
+    expect(page.get_by_label("Lines to skip")).to_be_visible()
+    page.get_by_role("button", name="Undo all edits").click()
+    expect(page.get_by_label("a, w", exact=True)).to_have_value(f"{A[0, 0]:g}")
