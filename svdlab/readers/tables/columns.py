@@ -29,7 +29,7 @@ class Roles:
     texts: list[int]
 
 
-def assign_roles(body: Body, overrides: Overrides, remarks: Remarks) -> Roles:
+def assign_roles(body: Body, overrides: Overrides, remarks: Remarks, *, seek_codes: bool) -> Roles:
     chosen = [find_column(wanted, body.names) for wanted in overrides.columns or []]
     is_text = body.words > body.numbers
     is_text[[] if chosen else _truth_groups(body, remarks)] = True
@@ -39,20 +39,23 @@ def assign_roles(body: Body, overrides: Overrides, remarks: Remarks) -> Roles:
     texts, levels = texts[:_MOST_GROUPS], index_levels(body, texts)
     fill_outer_labels(body, texts, levels)
 
-    if overrides.label_columns is not None:
-        keys = list(range(min(overrides.label_columns, body.cells.width)))
-        used = _without(chosen, keys) if chosen else _data(body, numeric, keys, remarks)
-        labels = keys
-    else:
+    if overrides.label_columns is None:
         keys = levels or _key(body, numeric, chosen, remarks)
-        used = chosen or _data(body, numeric, keys, remarks)
-        first_data = min(used + _without(numeric, keys) * bool(chosen), default=0)
-        labels = levels or label_columns(body, texts, keys, first_data)
+    else:
+        keys = list(range(min(overrides.label_columns, body.cells.width)))
+    used = _without(numeric, keys)
+    if chosen:
+        used = chosen if overrides.label_columns is None else _without(chosen, keys)
+    elif seek_codes:
+        used = measurements(body, used, keys, remarks)
     if not body.numbers[used].any():
         raise InputError(
             msg("No column of numbers is left. Choose other columns, or fewer labels.")
         )
 
+    labels = keys
+    if overrides.label_columns is None and not levels:
+        labels = label_columns(body, _without(texts, used), keys, min(used))
     if not chosen:
         explained = [*keys, *gene_positions(body), *body.layout.apart, *labels[:1] * (0 in labels)]
         _doubt_near_numbers(body, _without(texts, explained), remarks)
@@ -69,10 +72,6 @@ def _key(body: Body, numeric: list[int], chosen: list[int], remarks: Remarks) ->
     first = body.present[0]
     may_be_key = numeric[:1] == [first] and first not in chosen
     return [first] if may_be_key and is_key(body, first, numeric[1:], remarks) else []
-
-
-def _data(body: Body, numeric: list[int], keys: list[int], remarks: Remarks) -> list[int]:
-    return measurements(body, _without(numeric, keys), keys, remarks)
 
 
 def _truth_groups(body: Body, remarks: Remarks) -> list[int]:

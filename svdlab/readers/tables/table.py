@@ -20,11 +20,12 @@ from svdlab.readers.tables.rows import find_layout
 
 
 def read_table(grid: Grid, overrides: Overrides, remarks: Remarks) -> Matrix:
-    overrides = overrides.with_defaults(grid.known).with_defaults(_as_exported(grid))
+    exported = _as_exported(grid)
+    overrides = overrides.with_defaults(grid.known).with_defaults(exported)
     grid = find_block(grid, overrides, remarks)
     cells = parse_cells(grid, overrides.decimal, remarks)
     body = Body(cells, find_layout(cells, overrides, remarks))
-    roles = assign_roles(body, overrides, remarks)
+    roles = assign_roles(body, overrides, remarks, seek_codes=not exported)
     limits.check_shape(len(body), len(roles.numbers))
 
     values = _columns_of(cells.values[body.rows], roles.numbers)
