@@ -28,6 +28,8 @@ class SVD:
     next_s: Floats = field(default_factory=lambda: np.empty(0))
     remainder: float = 0.0
     converged: bool = True
+    # The size of the error that A already had, such as rounding in the data before centring.
+    _floor: float = field(default=0.0, repr=False)
 
     def __post_init__(self) -> None:
         freeze(self.U, self.s, self.Vt, self.next_s)
@@ -43,8 +45,8 @@ class SVD:
 
     @property
     def tolerance(self) -> float:
-        """σ at or below this is rounding noise: the bound on LAPACK's backward error."""
-        return float(self.s.max(initial=0.0)) * (max(self.shape) * EPS)
+        """σ at or below this is rounding noise: LAPACK's backward error, or A's own."""
+        return max(float(self.s.max(initial=0.0)) * (max(self.shape) * EPS), self._floor)
 
     @property
     def rank(self) -> int:

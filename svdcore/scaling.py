@@ -1,55 +1,135 @@
 """Centring and standardising columns, and the way back."""
 
-from dataclasses import dataclass
-from typing import Literal
+from dataclasses import dataclass, replace
+from typing import Literal, overload
 
 import numpy as np
 
-from svdcore.arrays import EPS, Floats, Mask, freeze
+from svdcore.arrays import EPS, Floats, Mask, Operator, freeze, frobenius, slabs, unit_of
+from svdcore.decompose import svd
 from svdcore.errors import InputError
+from svdcore.messages import msg
+from svdcore.result import SVD
+from svdcore.threads import threaded
+from svdcore.values import Values, column_moments, column_ranges, entries
 
 Preparation = Literal["none", "center", "standardize"]
+# A value is off by ε/2 as stored, and by a few times that if it was computed.
+_DATA_ROUNDING = 4 * EPS
+
+
+@dataclass(frozen=True, eq=False)
+class _Centred:
+    """(X − means)·weights, or its transpose, known only through products: X stays sparse."""
+
+    X: Operator
+    means: Floats
+    weights: Floats
+    norm: float
+    is_transposed: bool = False
+
+    @property
+    def shape(self) -> tuple[int, ...]:
+        return self.X.shape[::-1] if self.is_transposed else self.X.shape
+
+    @property
+    def T(self) -> "_Centred":
+        return replace(self, is_transposed=not self.is_transposed)
+
+    def __matmul__(self, other: Floats) -> Floats:
+        if self.is_transposed:
+            product = np.asarray(self.X.T @ other)
+            product -= np.outer(self.means, np.ones(len(other)) @ other)
+            product *= self.weights[:, None]
+            return product
+        weighted = other * self.weights[:, None]
+        product = np.asarray(self.X @ weighted)
+        product -= self.means @ weighted
+        return product
+
+    def frobenius(self) -> float:
+        return self.norm
 
 
 @dataclass(frozen=True, eq=False)
 class Scaling:
-    """prepared = (X − means) / scales. A constant column keeps the scale 1."""
+    """prepared = (X − means) / scales. A constant column keeps the scale 1.
+
+    `lengths` are the norms of the fitted columns once prepared.
+    """
 
     mode: Preparation
     means: Floats
     scales: Floats
     constant: Mask
+    lengths: Floats
 
     def __post_init__(self) -> None:
-        freeze(self.means, self.scales, self.constant)
+        freeze(self.means, self.scales, self.constant, self.lengths)
 
-    def apply(self, X: Floats) -> Floats:
+    @overload
+    def apply(self, X: Floats) -> Floats: ...
+
+    @overload
+    def apply(self, X: Values) -> Floats | Operator: ...
+
+    def apply(self, X: Values) -> Floats | Operator:
+        """A sparse X would fill up if centred, so it gives an operator."""
         if self.mode == "none":
             return X
-        prepared = X - self.means
+        if not isinstance(X, np.ndarray):
+            weights = np.where(self.constant, 0.0, 1 / self.scales)
+            return _Centred(threaded(X), self.means, weights, frobenius(self.lengths))
+        prepared: Floats = X - self.means
         prepared /= self.scales
         return prepared
 
+    def factor(self, X: Values, k: int | None = None, cell_error: float = 0.0) -> SVD:
+        """The SVD of the prepared X, whose cells are right to the relative `cell_error`.
 
-def fit_scaling(X: Floats, mode: Preparation) -> Scaling:
+        Centring keeps the rounding of the values but not their size, so σ₁ no longer shows it.
+        """
+        result = svd(self.apply(X), k)
+        means = np.where(self.constant, 0.0, self.means) / self.scales
+        floor = frobenius(means * max(cell_error, _DATA_ROUNDING)) * X.shape[0] ** 0.5
+        return replace(result, _floor=floor + frobenius(self.lengths * cell_error))
+
+    def row_lengths(self, X: Values) -> Floats:
+        """The norm of each row of X once prepared."""
+        unit, squares = unit_of(self.lengths), np.zeros(X.shape[0])
+        if isinstance(X, np.ndarray):
+            for rows in slabs(*X.shape):
+                squares[rows] = ((self.apply(X[rows]) / unit) ** 2).sum(axis=1)
+            return np.sqrt(squares) * unit
+        # Start from a row of zeros, and correct it for each stored entry.
+        weights = np.where(self.lengths > 0, 1 / self.scales / unit, 0.0)
+        shifts = self.means * weights
+        for places, columns, data in entries(X):
+            cells = data * weights[columns]
+            np.add.at(squares, places, cells * (cells - 2 * shifts[columns]))
+        return np.asarray(np.sqrt(np.maximum(squares + shifts @ shifts, 0.0)) * unit)
+
+
+def fit_scaling(X: Values, mode: Preparation) -> Scaling:
     """Column means, and standard deviations with n − 1, as far as `mode` asks for them."""
     m, n = X.shape
-    low, high = X.min(axis=0), X.max(axis=0)
+    if mode != "none" and m < 2:
+        raise InputError(
+            msg("Centring needs at least 2 rows, but the matrix has 1. Add rows, or transpose it.")
+        )
+    low, high = column_ranges(X)
     size = np.maximum(high, -low)
     constant = high / 2 - low / 2 <= EPS * size
+    # Powers of two divide exactly, and keep sums and squares from overflowing.
+    units = np.ldexp(0.5, np.frexp(size)[1])
+    sums, squares = column_moments(X, units, np.zeros(n))
     means, scales = np.zeros(n), np.ones(n)
     if mode != "none":
-        if m < 2:
-            raise InputError(
-                "Centring needs at least 2 rows, but the matrix has 1. Add rows, or transpose it."
-            )
-        # Powers of two divide exactly, and keep sums and squares from overflowing.
-        units = np.ldexp(0.5, np.frexp(size)[1])
-        work = X / units
-        centres = work.mean(axis=0)
-        means = np.where(constant, X[0], centres * units)
-        if mode == "standardize":
-            work -= centres
-            deviations = np.sqrt(np.einsum("ij,ij->j", work, work) / (m - 1)) * units
-            scales = np.where(constant, 1.0, deviations)
-    return Scaling(mode, means, scales, constant)
+        # The second pass also recovers what the first lost to rounding.
+        excess, squares = column_moments(X, units, sums / m)
+        means = np.where(constant, high, (sums / m + excess / m) * units)
+        squares = np.where(constant, 0.0, np.maximum(squares - excess**2 / m, 0.0))
+    if mode == "standardize":
+        scales = np.where(constant, 1.0, np.sqrt(squares / (m - 1)) * units)
+    with np.errstate(over="ignore"):  # `svd` refuses such a matrix, with a message
+        return Scaling(mode, means, scales, constant, np.sqrt(squares) * (units / scales))

@@ -5,32 +5,55 @@ from typing import NamedTuple
 import numpy as np
 
 from svdcore.arrays import Floats, unit_of
-from svdcore.decompose import svd
+from svdcore.components.principal import PCA
+from svdcore.values import block_edges
 
-_WORK = 4e9
+_MOST_COMPONENTS = 100
+# Unrelated data beat the largest of 19 draws, or the tenth largest of 199, exactly 1 time in 20.
+_ONE_IN, _MOST_DRAWS = 20, 199
+_WORK = 3e9  # floating-point operations: about a third of a second
+_TRACY_WIDOM_95 = 0.9793
+_GROUPS = 200
 
 
 class Horn(NamedTuple):
-    """`chance` is the 95th percentile of each component's share of the variance."""
+    """`chance` is the 95th percentile of each leading component's share of the variance.
+
+    `draws` is 0 where it comes from the Tracy–Widom law, for tables too large to simulate.
+    """
 
     k: int
     chance: Floats
     draws: int
 
 
-def parallel_analysis(prepared: Floats, explained: Floats, seed: int = 0) -> Horn:
-    """Compare `explained` with normal data of the same shape and column variances."""
-    m, n = prepared.shape
-    rng, count = np.random.default_rng(seed), len(explained)
-    spreads = (prepared / unit_of(prepared)).std(axis=0)
-    # Large matrices vary so little from draw to draw that a few draws are enough.
-    draws = int(np.clip(_WORK / (max(min(m, 2 * n), n) * min(m, n) ** 2 * 20), 2, 200))
-    shares = np.zeros((draws, count))
-    for row in shares:
-        result = svd(_centred_noise(m - 1, n, rng) * spreads, min(count, m - 1, n))
-        row[: len(result.s)] = (result.s / (result.error(0) or 1.0)) ** 2
-    chance = np.quantile(shares, 0.95, axis=0)
-    return Horn(int(np.argmin(np.append(explained > chance + 1e-12, False))), chance, draws)
+def parallel_analysis(model: PCA, seed: int = 0) -> Horn:
+    """Compare with unrelated normal columns that have exactly the table's variances."""
+    explained, degrees = model.explained[:_MOST_COMPONENTS], model.svd.shape[0] - 1
+    lengths = model._scaling.lengths[model._scaling.lengths > 0]
+    shares = (lengths / unit_of(lengths)) ** 2
+    shares /= shares.sum()
+    short = min(degrees, len(shares))
+    # Drawing a number costs as much as 200 operations, and an eigenvalue 10·short².
+    cost = short * len(shares) * (200 + short) + 10 * short**3
+    draws = min(int(_WORK / (cost + 1) + 1) // _ONE_IN * _ONE_IN - 1, _MOST_DRAWS)
+    chance, count = np.zeros(len(explained)), min(len(explained), short)
+    if draws > 0:
+        chance[:count] = _simulated(shares, degrees, draws, seed)[:count]
+    else:
+        chance[:count] = _tracy_widom(shares, degrees, count)
+    beaten = np.append(explained > chance + 1e-12, False)
+    return Horn(int(np.argmin(beaten)), chance, max(draws, 0))
+
+
+def _simulated(shares: Floats, degrees: int, draws: int, seed: int) -> Floats:
+    # A stream of its own: a table drawn with the same seed must not meet itself.
+    rng, spectra = np.random.default_rng([seed, degrees, len(shares)]), []
+    for _ in range(draws):
+        table = _centred_noise(degrees, len(shares), rng)
+        table *= np.sqrt(shares) / np.linalg.norm(table, axis=0)
+        spectra.append(np.linalg.eigvalsh(table @ table.T)[::-1])
+    return np.asarray(np.sort(spectra, axis=0)[-((draws + 1) // _ONE_IN)])
 
 
 def _centred_noise(degrees: int, n: int, rng: np.random.Generator) -> Floats:
@@ -39,3 +62,27 @@ def _centred_noise(degrees: int, n: int, rng: np.random.Generator) -> Floats:
         return rng.standard_normal((degrees, n))
     diagonal = np.sqrt(rng.chisquare(degrees - np.arange(n)))
     return np.asarray(np.triu(rng.standard_normal((n, n)), 1) + np.diag(diagonal))
+
+
+def _tracy_widom(shares: Floats, degrees: int, count: int) -> Floats:
+    """The largest eigenvalue's percentile, with El Karoui's centre and scale for any variances.
+
+    By interlacing, the j-th is at most the largest without the j − 1 most variable columns.
+    """
+    ordered = np.sort(shares)[::-1]
+    # Past the leading columns, runs of similar ones count as one, so the cost does not grow.
+    alone = min(len(ordered), 2 * count)
+    edges = np.append(np.arange(alone), alone + block_edges(max(len(ordered) - alone, 1), _GROUPS))
+    edges = np.unique(np.minimum(edges, len(ordered)))
+    sizes = np.diff(edges)
+    means = np.add.reduceat(ordered, edges[:-1]) / sizes
+    variances = np.triu(np.broadcast_to(means, (count, len(means))))
+    low, high = np.zeros(count), 1 / ordered[:count]
+    for _ in range(50):
+        c = (low + high) / 2
+        odds = variances * c[:, None] / (1 - variances * c[:, None])
+        is_past = odds**2 @ sizes > degrees
+        low, high = np.where(is_past, low, c), np.where(is_past, c, high)
+    centre = 1 + odds @ sizes / degrees
+    scale = np.cbrt((1 + odds**3 @ sizes / degrees) / degrees**2)
+    return np.asarray((centre + _TRACY_WIDOM_95 * scale) / c)

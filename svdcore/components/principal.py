@@ -1,19 +1,23 @@
 """Principal component analysis as the SVD of centred data."""
 
+import math
 from dataclasses import dataclass
-from statistics import NormalDist
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from svdcore.arrays import Floats, as_floats, as_matrix, check_k, slabs
-from svdcore.decompose import svd
+from svdcore.arrays import Floats, Operator, as_floats, check_k, slabs
 from svdcore.errors import InputError
+from svdcore.messages import msg
+from svdcore.quantiles import beta_quantile, chi2_quantile, f_quantile
 from svdcore.result import SVD
 from svdcore.scaling import Scaling, fit_scaling
+from svdcore.values import Values, as_values, is_sparse
 
 _CONFIDENCE = 0.99
+# A difference of squares this far below its terms is rounding.
+_CANCELLED = 1e-12
 
 
 @dataclass(frozen=True, eq=False)
@@ -54,22 +58,33 @@ class PCA:
         """n × r."""
         return self.svd.U * self.svd.s
 
-    def transform(self, X: ArrayLike) -> Floats:
+    def transform(self, X: ArrayLike | Operator) -> Floats:
         """The scores of new rows, with the fitted means, scales and loadings."""
-        rows = as_matrix(np.atleast_2d(as_floats(X)))
+        given: Any = X
+        rows = as_values(given if is_sparse(given) else np.atleast_2d(as_floats(given)))
         if rows.shape[1] != len(self.means):
             raise InputError(
-                f"The new rows have {rows.shape[1]} columns, but the fit has {len(self.means)}. "
-                "Give the same columns in the same order."
+                msg(
+                    "The new rows have {given} columns, but the fit has {fitted}. "
+                    "Give the same columns in the same order.",
+                    given=rows.shape[1],
+                    fitted=len(self.means),
+                )
             )
-        return self._scaling.apply(rows) @ self.loadings
+        return np.asarray(self._scaling.apply(rows) @ self.loadings)
 
 
-def pca(X: ArrayLike, *, scale: bool = False, k: int | None = None) -> PCA:
-    """PCA of rows × variables. `scale` standardises each column; `k` computes the top k only."""
-    table = as_matrix(X)
+def pca(X: ArrayLike | Operator, *, scale: bool = False, k: int | None = None) -> PCA:
+    """PCA of rows × variables. `scale` standardises each column; `k` computes the top k only.
+
+    A scipy sparse X is centred implicitly, and with `k` is never made dense.
+
+    >>> pca([[1, 2], [2, 4], [3, 6]]).explained.round(12).tolist()
+    [1.0, 0.0]
+    """
+    table = as_values(X)
     scaling = fit_scaling(table, "standardize" if scale else "center")
-    return PCA(svd(scaling.apply(table), k), scaling)
+    return PCA(scaling.factor(table, k), scaling)
 
 
 class Quality(NamedTuple):
@@ -80,18 +95,13 @@ class Quality(NamedTuple):
     cos2: Floats
 
 
-def variable_quality(model: PCA, X: Floats) -> Quality:
+def variable_quality(model: PCA, X: Values) -> Quality:
     """For standardised data the coordinates are correlations with the components."""
-    return _quality(model.loadings, model, _lengths(model, X, axis=0), np.sqrt(len(X) - 1))
+    return _quality(model.loadings, model, model._scaling.lengths, np.sqrt(X.shape[0] - 1))
 
 
-def row_quality(model: PCA, X: Floats, k: int) -> Quality:
-    return _quality(model.svd.U[:, :k], model, _lengths(model, X, axis=1), 1.0)
-
-
-def _lengths(model: PCA, X: Floats, axis: int) -> Floats:
-    prepared = model._scaling.apply(X) / (model.svd.s[0] or 1.0)
-    return np.asarray(np.linalg.norm(prepared, axis=axis) * model.svd.s[0])
+def row_quality(model: PCA, X: Values, k: int) -> Quality:
+    return _quality(model.svd.U[:, :k], model, model._scaling.row_lengths(X), 1.0)
 
 
 def _quality(vectors: Floats, model: PCA, lengths: Floats, divisor: float) -> Quality:
@@ -107,31 +117,45 @@ class Distances(NamedTuple):
     residual: Floats
 
 
-def distances(model: PCA, X: Floats, k: int) -> Distances:
-    result = model.svd
+def distances(model: PCA, X: Values, k: int) -> Distances:
+    result, scaling = model.svd, model._scaling
     k = min(check_k(k, 1, len(result.s)), result.rank)
     Vt, unit = result.Vt[:k], result.s[0] or 1.0
-    t2, residual = np.empty((2, len(X)))
-    for rows in slabs(*X.shape):
-        prepared = model._scaling.apply(X[rows])
-        scores = prepared @ Vt.T
-        t2[rows] = ((scores / result.s[:k]) ** 2).sum(axis=1) * (result.shape[0] - 1)
-        residual[rows] = np.linalg.norm((prepared - scores @ Vt) / unit, axis=1) * unit
-    return Distances(t2, np.where(residual > 10 * result.tolerance, residual, 0.0))
+    if isinstance(X, np.ndarray):
+        scores, residual = np.empty((len(X), k)), np.empty(len(X))
+        for rows in slabs(*X.shape):
+            prepared = scaling.apply(X[rows]) / unit
+            scores[rows] = prepared @ Vt.T
+            residual[rows] = np.linalg.norm(prepared - scores[rows] @ Vt, axis=1)
+    else:
+        # The residual of a sparse row is dense, so its length comes from Pythagoras.
+        scores, squares = scaling.apply(X) @ Vt.T / unit, (scaling.row_lengths(X) / unit) ** 2
+        left = squares - (scores**2).sum(axis=1)
+        residual = np.sqrt(np.where(left > _CANCELLED * squares, left, 0.0))
+    t2 = ((scores / (result.s[:k] / unit)) ** 2).sum(axis=1) * (result.shape[0] - 1)
+    return Distances(t2, np.where(residual > 10 * result.tolerance / unit, residual * unit, 0.0))
 
 
-def distance_limits(fitted: Distances, k: int) -> tuple[float, float]:
-    """Approximate 99% limits for normal data: χ² for T², Box's scaled χ² for the residual."""
-    unit = float(fitted.residual.max()) or 1.0
-    squares = (fitted.residual / unit) ** 2
+def distance_limits(fitted: Distances, k: int, *, new: bool = False) -> tuple[float, float]:
+    """The 99% limits of T² and of the residual for normal data: for fitted rows, or `new` ones."""
+    rows = len(fitted.t2)
+    return _t2_limit(rows, k, new), _residual_limit(fitted.residual)
+
+
+def _t2_limit(n: int, k: int, new: bool) -> float:
+    """A fitted row pulls the fit towards itself, so its T² is a bounded beta; a new row's is F."""
+    if new:
+        return k * (n + 1) * (n - 1) / (n * (n - k)) * f_quantile(_CONFIDENCE, k, n - k)
+    share = beta_quantile(_CONFIDENCE, k / 2, (n - k - 1) / 2) if k < n - 1 else 1.0
+    return (n - 1) ** 2 / n * share
+
+
+def _residual_limit(residuals: Floats) -> float:
+    """Box's approximation: the scaled χ² with the mean and variance of the squares."""
+    unit = float(residuals.max())
+    squares = (residuals / (unit or 1.0)) ** 2
     mean, variance = float(squares.mean()), float(squares.var())
-    limit = 1.0 if mean else 0.0
-    if variance > 1e-12:
-        limit = variance / (2 * mean) * _chi2_quantile(2 * mean**2 / variance)
-    return _chi2_quantile(k), unit * limit**0.5
-
-
-def _chi2_quantile(degrees: float) -> float:
-    """Wilson and Hilferty's cube-root approximation: within 1% from one degree of freedom."""
-    spread = 2 / (9 * max(degrees, 0.1))
-    return float(degrees * (1 - spread + NormalDist().inv_cdf(_CONFIDENCE) * spread**0.5) ** 3)
+    if variance <= 1e-8 * mean**2:
+        return unit
+    degrees = max(2 * mean**2 / variance, 0.1)
+    return unit * math.sqrt(variance / (2 * mean) * chi2_quantile(_CONFIDENCE, degrees))

@@ -48,7 +48,7 @@ def reduce(analysis: Analysis) -> Reduction:
     model, is_scaled = PCA(result, scaling), scaling.mode == "standardize"
     other = pca(values, scale=not is_scaled, k=min(10, *values.shape))
     centred, standardised = (other, model) if is_scaled else (model, other)
-    horn = parallel_analysis(scaling.apply(values), model.explained[:100])
+    horn = parallel_analysis(model)
     explained = {"centred": centred.explained, "standardised": standardised.explained}
     return Reduction(model, min(len(result.s), len(values) - 1), horn, explained)
 

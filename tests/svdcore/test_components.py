@@ -1,10 +1,19 @@
 import numpy as np
 import pytest
 from numpy.testing import assert_allclose
+from scipy import stats
 
 from svdcore import InputError, pca
+from svdcore.components import horn
 from svdcore.components.horn import parallel_analysis
-from svdcore.components.principal import distance_limits, distances, row_quality, variable_quality
+from svdcore.components.principal import (
+    Distances,
+    distance_limits,
+    distances,
+    row_quality,
+    variable_quality,
+)
+from svdcore.quantiles import chi2_quantile
 from svdlab import read_matrix
 from tests import published
 
@@ -72,8 +81,60 @@ def test_horn_finds_planted_factors_and_none_in_noise(rows):
         (noise, 0),
         (noise + 2 * np.repeat(rng.standard_normal((rows, 2)), 15, axis=1), 2),
     ):
-        standard = (table - table.mean(axis=0)) / table.std(axis=0)
-        assert parallel_analysis(standard, pca(table, scale=True).explained).k == k
+        assert parallel_analysis(pca(table, scale=True)).k == k
+
+
+@pytest.mark.parametrize("scale", [False, True])
+@pytest.mark.parametrize(("work", "draws", "fewest"), [(4e6, 19, 3), (0, 0, 0)])
+def test_horn_holds_its_false_alarm_rate(monkeypatch, scale, work, draws, fewest):
+    monkeypatch.setattr(horn, "_WORK", work)
+    rng, spreads = np.random.default_rng(2), np.linspace(1, 2, 20)
+    found = [
+        parallel_analysis(pca(rng.standard_normal((60, 20)) * spreads, scale=scale), seed)
+        for seed in range(200)
+    ]
+    assert found[0].draws == draws
+    assert fewest <= sum(analysis.k > 0 for analysis in found) <= 20  # 10 ± 3 are expected
+
+
+@pytest.mark.parametrize("shape", [(600, 60), (40, 900)])
+def test_the_tracy_widom_law_stays_just_above_the_simulation(monkeypatch, shape):
+    table = np.random.default_rng(3).standard_normal(shape) * np.linspace(1, 2, shape[1])
+    simulated = parallel_analysis(pca(table))
+    monkeypatch.setattr(horn, "_WORK", 0)
+    ratios = parallel_analysis(pca(table)).chance[:3] / simulated.chance[:3]
+    assert simulated.draws > 100
+    assert 0.99 < ratios[0] < 1.06
+    assert (ratios[1:] > 1).all()
+
+
+@pytest.mark.parametrize(("n", "k"), [(12, 3), (3, 1), (5, 3), (400, 1), (2_000_000, 50)])
+def test_t2_limits_are_beta_for_fitted_rows_and_f_for_new_ones(n, k):
+    fitted = Distances(np.zeros(n), np.zeros(n))
+    beta = (n - 1) ** 2 / n * stats.beta.ppf(0.99, k / 2, (n - k - 1) / 2)
+    f = k * (n * n - 1) / (n * (n - k)) * stats.f.ppf(0.99, k, n - k)
+    assert distance_limits(fitted, k) == pytest.approx((beta, 0))
+    assert distance_limits(fitted, k, new=True) == pytest.approx((f, 0))
+
+
+def test_with_every_component_each_fitted_row_is_at_the_limit():
+    found = distances(pca(X[:4]), X[:4], 3)
+    assert_allclose(found.t2, distance_limits(found, 3)[0])
+
+
+@pytest.mark.parametrize("degrees", [0.1, 1, 7.5, 3000, 2e8])
+def test_chi2_quantile(degrees):
+    assert chi2_quantile(0.99, degrees) == pytest.approx(stats.chi2.ppf(0.99, degrees), rel=1e-4)
+
+
+@pytest.mark.parametrize("scale", [False, True])
+@pytest.mark.parametrize("offset", [5000, 1e9])
+def test_rounding_before_centring_is_not_rank(scale, offset):
+    rng = np.random.default_rng(4)
+    assert pca(offset + rng.integers(10, size=(7, 12)), scale=scale).svd.rank == 6
+    low_rank = rng.standard_normal((900, 2)) @ rng.standard_normal((2, 8))
+    assert pca(offset + low_rank, scale=scale).svd.rank == 2
+    assert pca(offset + low_rank + 1e-4 * rng.random((900, 8)), scale=scale).svd.rank == 8
 
 
 def test_awkward_shapes():
