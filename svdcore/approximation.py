@@ -1,31 +1,23 @@
 """Aₖ and its error in the data's own units, counting observed cells only."""
 
 from dataclasses import dataclass
-from typing import NamedTuple
 
 import numpy as np
 
 from svdcore.arrays import Floats, Mask, frobenius, slabs, tail_norms, unit_of
+from svdcore.misfit import Misfit, dense_misfit, sparse_misfit
 from svdcore.result import SVD
 from svdcore.scaling import Scaling
-from svdcore.values import EVERYTHING
+from svdcore.values import EVERYTHING, Values, stored, window
 from svdcore.values import block_edges as block_edges
 from svdcore.values import block_means as block_means
-
-
-class Misfit(NamedTuple):
-    """Root mean squares of the residual by row and by block, and its largest cells."""
-
-    row_rms: Floats
-    block_rms: Floats
-    worst_cells: list[tuple[int, int, float]]
 
 
 @dataclass(frozen=True, eq=False)
 class Approximation:
     """`result` factors `scaling.apply(values)`; `filled` marks the cells that were missing."""
 
-    values: Floats
+    values: Values
     filled: Mask | None
     scaling: Scaling
     result: SVD
@@ -40,13 +32,13 @@ class Approximation:
         self, k: int, rows: slice = EVERYTHING, columns: slice = EVERYTHING, gap: float = np.nan
     ) -> Floats:
         """A − Aₖ, with `gap` in the cells that were missing."""
-        residual = self.values[rows, columns] - self.rebuilt(k, rows, columns)
+        residual = window(self.values, rows, columns) - self.rebuilt(k, rows, columns)
         if self.filled is not None:
             residual[self.filled[rows, columns]] = gap
         return residual
 
     def observed_norm(self) -> float:
-        return frobenius(self.values if self.filled is None else self.values[~self.filled])
+        return frobenius(stored(self.values) if self.filled is None else self.values[~self.filled])
 
     def errors(self) -> Floats:
         """The Frobenius norm of `residual(k)`, for k = 0 … len(s)."""
@@ -57,35 +49,37 @@ class Approximation:
         right = result.s[:, None] * result.Vt * self.scaling.scales
         unit = unit_of(right)
         right /= unit
-        r, rest, filled_squares = len(right), 0.0, np.zeros(len(right) + 1)
-        for rows in slabs(len(self.values), self.values.shape[1]):
+        rest, filled_squares = self._beyond(right, unit)
+        everywhere = tail_norms(np.linalg.norm(right, axis=1), np.sqrt(rest))
+        return np.sqrt(np.maximum(everywhere**2 - filled_squares, 0.0)) * unit
+
+    def _beyond(self, right: Floats, unit: float) -> tuple[float, Floats]:
+        """The squared error left by all components, and for every k the part in filled cells."""
+        result, r = self.result, len(right)
+        rest, filled_squares = 0.0, np.zeros(r + 1)
+        if self.filled is None and result.complete:
+            return rest, filled_squares
+        if not isinstance(self.values, np.ndarray):
+            # The residual is dense, so only the subtraction is affordable.
+            total = frobenius(self.scaling.lengths * (self.scaling.scales / unit))
+            return max(total**2 - frobenius(right) ** 2, 0.0), filled_squares
+        for rows in slabs(*self.values.shape):
             beyond = (self.values[rows] - self.rebuilt(r, rows)) / unit
             rest += 0.0 if result.complete else float((beyond**2).sum())
             if self.filled is not None:
                 filled_squares += _filled_squares(result.U[rows], right, beyond, self.filled[rows])
-        everywhere = tail_norms(np.linalg.norm(right, axis=1), np.sqrt(rest))
-        return np.sqrt(np.maximum(everywhere**2 - filled_squares, 0.0)) * unit
+        return rest, filled_squares
 
     def misfit(self, k: int, blocks: int, worst: int = 5) -> Misfit:
-        """One pass over the residual at full resolution, which is never held whole."""
-        m, n = self.values.shape
-        row_edges, column_edges = block_edges(m, blocks), block_edges(n, blocks)
-        unit, cells = unit_of(self.values), []
-        sums, counts = np.empty((2, m, len(column_edges) - 1))
-        for rows in slabs(m, n):
-            residual = self.residual(k, rows, gap=0.0)
-            squares = (residual / unit) ** 2
-            sums[rows] = np.add.reduceat(squares, column_edges[:-1], axis=1)
-            counts[rows] = np.diff(column_edges)
-            if self.filled is not None:
-                counts[rows] -= np.add.reduceat(self.filled[rows], column_edges[:-1], 1, np.intp)
-            for place in np.argpartition(squares, -min(worst, squares.size), axis=None)[-worst:]:
-                cells.append((rows.start + int(place) // n, int(place) % n, residual.flat[place]))
-        with np.errstate(invalid="ignore"):
-            by_row = sums.sum(axis=1) / counts.sum(axis=1)
-            by_block = block_means(sums, row_edges) / block_means(counts, row_edges)
-        cells.sort(key=lambda cell: -abs(cell[2]))
-        return Misfit(np.sqrt(by_row) * unit, np.sqrt(by_block) * unit, cells[:worst])
+        """The residual at full resolution, which is never held whole."""
+        result, scaling = self.result, self.scaling
+        # Aₖ = left·rightᵀ, with the means as one more component.
+        left = np.column_stack([result.U[:, :k], np.ones(result.shape[0])])
+        layers = result.Vt[:k].T * result.s[:k] * scaling.scales[:, None]
+        right = np.column_stack([layers, scaling.means])
+        if isinstance(self.values, np.ndarray):
+            return dense_misfit(self.values, self.filled, left, right, blocks, worst)
+        return sparse_misfit(self.values, left, right, blocks, worst)
 
 
 def _filled_squares(U: Floats, right: Floats, beyond: Floats, filled: Mask) -> Floats:
