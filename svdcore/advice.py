@@ -1,16 +1,20 @@
-"""How many components to keep, by four rules, and why."""
+"""How many components to keep: one k with its reason, and what other rules say."""
 
-import math
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
+from svdcore import structure
 from svdcore.arrays import Floats
+from svdcore.columns import Columns, columns_of
 from svdcore.errors import InputError
+from svdcore.messages import listed, msg, plural
+from svdcore.noise import white_threshold
+from svdcore.redundancy import Redundant
 from svdcore.result import SVD
+from svdcore.structure import LEAST_SIDE, Finding
 
-# The noise rule takes the median σ for noise, which needs enough σ to be plausible.
-_NOISE_RULE_MIN_SIDE = 8
 # A rank is exact when σ fall off a cliff, not when they merely fade into rounding.
 _CLIFF = 1e4
 
@@ -20,7 +24,7 @@ class RankAdvice:
     """The suggested `k` with its `reason`, and what each rule says (None: it does not apply).
 
     k = 0 means no structure above noise. With `is_bound`, only leading components were
-    available and k may be larger.
+    available and k may be larger. `notes` are second opinions and fine print.
     """
 
     k: int
@@ -33,93 +37,139 @@ class RankAdvice:
     energy_target: float
     notes: tuple[str, ...] = ()
     is_bound: bool = False
+    _redundant: tuple[Redundant, ...] = ()
+
+
+class _Rules(NamedTuple):
+    """The textbook rules, on σ as they are."""
+
+    exact_rank: int | None
+    noise_rank: int | None
+    noise_threshold: float | None
+    elbow: int | None
+    energy_rank: int | None
+    energy_target: float
 
 
 def suggest_rank(result: SVD, *, energy: float = 0.9, centred: bool = False) -> RankAdvice:
-    """The exact rank where there is one, else the Gavish–Donoho threshold.
+    """The rank if it is low, else the number of components that stand clear of the noise.
 
-    Too small a matrix falls back on keeping the share `energy`. Pass `centred=True` if
-    column means were removed: that costs one dimension, which is not structure.
+    Constant and redundant columns do not count, and columns may differ in noise. A matrix with
+    no noise to judge by keeps the share `energy`. Pass `centred=True` if column means were
+    removed: that costs one dimension, which is not structure.
+
+    >>> from svdcore import svd
+    >>> suggest_rank(svd([[1, 2, 3], [2, 4, 6]])).reason
+    'The matrix has rank 1: every later σ is zero.'
     """
+    return advise(result, columns_of(result, centred), energy)
+
+
+def advise(result: SVD, columns: Columns, energy: float = 0.9) -> RankAdvice:
+    """`suggest_rank`, for a caller that knows more about the columns than `result` holds."""
     if not 0 < energy <= 1:
-        raise InputError(f"energy is {energy}, but it must be above 0 and at most 1.")
-    m, n = result.shape
-    short, long = sorted((max(m - centred, 1), n))
+        raise InputError(
+            msg("energy is {energy}, but it must be above 0 and at most 1.", energy=energy)
+        )
+    short, centred = min(columns.shape), columns.rows < result.shape[0]
+    rules = _textbook_rules(result, columns, energy)
+    finding, redundant = _judge(result, columns, rules.exact_rank)
+    k, reason = finding or _by_energy(rules.energy_rank or len(result.s), energy, centred)
+    notes = _second_opinions(rules, k, centred)
+    if finding is None and short < LEAST_SIDE:
+        too_small = msg(
+            "The matrix is too small for the noise rule, which needs {least} singular values.",
+            least=LEAST_SIDE,
+        )
+        notes.insert(0, too_small)
+    is_bound = rules.exact_rank is None and k == len(result.s) < short
+    if is_bound:
+        notes.append(
+            plural(
+                "Only {count:,} component is computed, so this k is a lower bound.",
+                "Only {count:,} components are computed, so this k is a lower bound.",
+                k,
+            )
+        )
+    elif rules.exact_rank is None and len(result.s) < short:
+        notes.append(
+            msg("The noise level is estimated from the energy in the uncomputed components.")
+        )
+    return RankAdvice(k, reason, *rules, tuple(notes), is_bound, tuple(redundant))
+
+
+def _judge(
+    result: SVD, columns: Columns, exact: int | None
+) -> tuple[Finding | None, list[Redundant]]:
+    if not result.rank:
+        return None if exact is None else _exactly(0), []
+    varies = columns.lengths > result.tolerance / result.s[0] / np.sqrt(columns.shape[1])
+    live, places = columns.only(varies), np.flatnonzero(varies)
+    found = structure.dependence(live)
+    redundant = [
+        Redundant(int(places[column]), tuple(places[list(sources)].tolist()))
+        for column, sources in found.redundant
+    ]
+    is_small = structure.is_small(columns.shape)
+    if exact is not None and (is_small or (found.is_low and found.rank >= exact)):
+        return _exactly(exact), redundant
+    if found.is_low or (is_small and found.rank < min(live.shape)):
+        reason = msg(
+            "The matrix has rank {rank:,}, but for rounding in its values.", rank=found.rank
+        )
+        return Finding(found.rank, reason), redundant
+    rest = structure.independent(live, found)
+    # σ that sink into rounding with no gap on the way never meet any noise.
+    sinks = result.rank < min(len(result.s), *rest.shape) and exact is None
+    return None if sinks else structure.signal(rest), redundant
+
+
+def _exactly(rank: int) -> Finding:
+    return Finding(rank, msg("The matrix has rank {rank:,}: every later σ is zero.", rank=rank))
+
+
+def _by_energy(k: int, share: float, centred: bool) -> Finding:
+    if centred:
+        return Finding(
+            k, msg("That is the least k to keep {share:.0%} of the variance.", share=share)
+        )
+    return Finding(k, msg("That is the least k to keep {share:.0%} of the energy.", share=share))
+
+
+def _textbook_rules(result: SVD, columns: Columns, energy: float) -> _Rules:
+    short, long = sorted(columns.shape)
     s = result.s[:short]
-    exact = _exact_rank(result, short)
-    threshold = _noise_threshold(result, short, long) if short >= _NOISE_RULE_MIN_SIDE else None
-    noise = None if threshold is None else int(np.count_nonzero(s > threshold))
+    threshold = white_threshold(result, short, long) if short >= LEAST_SIDE else None
+    above = None if threshold is None else int(np.count_nonzero(s > threshold))
     enough = np.flatnonzero(result.energies() >= energy - 1e-12)
     by_energy = int(enough[0]) if len(enough) else None
-    elbow, word = _elbow(s), "variance" if centred else "energy"
+    return _Rules(_exact_rank(result, short), above, threshold, _elbow(s), by_energy, energy)
 
-    notes = []
-    if exact is not None:
-        k, reason = exact, f"the matrix has rank {exact}: every later σ is zero"
-    elif noise == 0:
-        k, reason = 0, "no σ rises above the noise threshold, so this looks like pure noise"
-    elif noise is not None:
-        k, reason = noise, f"that many σ rise above the Gavish–Donoho threshold, {threshold:.3g}"
-    else:
-        k = by_energy or len(s)
-        reason = f"that is the least k to keep {energy:.0%} of the {word}"
-        notes.append(
-            f"The matrix is too small for the noise rule, which needs {_NOISE_RULE_MIN_SIDE} "
-            "singular values."
-        )
-    rules = {"exact rank": exact, "noise rule": noise, "elbow": elbow}
-    rules[f"{energy:.0%} of the {word}"] = by_energy
-    answers = {name: value for name, value in rules.items() if value is not None}
-    if len(set(answers.values())) > 1:
-        listed = ", ".join(f"{name}: {value}" for name, value in answers.items())
-        notes.append(f"The rules disagree ({listed}).")
-    is_bound = exact is None and len(s) < short and k == len(s)
-    if is_bound:
-        notes.append(f"Only {len(s)} components are computed, so this k is a lower bound.")
-    elif exact is None and len(s) < short:
-        notes.append("The noise level is estimated from the energy in the uncomputed components.")
-    return RankAdvice(
-        k, reason, exact, noise, threshold, elbow, by_energy, energy, tuple(notes), is_bound
+
+def _second_opinions(rules: _Rules, k: int, centred: bool) -> list[str]:
+    answers = rules.exact_rank, rules.noise_rank, rules.elbow, rules.energy_rank
+    if set(answers) <= {k, None}:
+        return []
+    exact, noise, elbow, kept = answers
+    labels = (
+        msg("exact rank: {k}", k=exact),
+        msg("noise rule: {k}", k=noise),
+        msg("elbow: {k}", k=elbow),
+        msg("{share:.0%} of the variance: {k}", share=rules.energy_target, k=kept)
+        if centred
+        else msg("{share:.0%} of the energy: {k}", share=rules.energy_target, k=kept),
     )
-
-
-def known_noise_factor(beta: float) -> float:
-    """Gavish and Donoho's λ*(β): 4/√3 for a square matrix."""
-    return math.sqrt(2 * (beta + 1) + 8 * beta / (beta + 1 + math.sqrt(beta**2 + 14 * beta + 1)))
-
-
-def unknown_noise_factor(beta: float) -> float:
-    """ω(β) = λ*(β) / √(median of the Marchenko–Pastur law)."""
-    # With x = 1 + β − 2√β·cos θ the density is smooth, so a midpoint sum is accurate.
-    edges = np.linspace(0, np.pi, 2001)
-    middles = (edges[1:] + edges[:-1]) / 2
-    density = np.sin(middles) ** 2 / (1 + beta - 2 * math.sqrt(beta) * np.cos(middles))
-    angle = float(np.interp(0.5, np.append(0, np.cumsum(density)) / density.sum(), edges))
-    return known_noise_factor(beta) / math.sqrt(1 + beta - 2 * math.sqrt(beta) * math.cos(angle))
+    given = (label for label, answer in zip(labels, answers, strict=True) if answer is not None)
+    return [msg("The rules disagree ({answers}).", answers=listed(given))]
 
 
 def _exact_rank(result: SVD, short: int) -> int | None:
     rank = result.rank
-    if rank == short or not result.rank_is_exact:
+    if rank >= short or not result.rank_is_exact:
         return None
     if rank and result.s[rank - 1] / _CLIFF <= result.error(rank, "spectral"):
         return None
     return rank
-
-
-def _noise_threshold(result: SVD, short: int, long: int) -> float:
-    s = result.s[:short]
-    if len(s) == short:
-        return max(unknown_noise_factor(short / long) * float(np.median(s)), result.tolerance)
-    # The median is unknown: take the noise level from what lies beyond the signal, and repeat.
-    errors, factor, signal = result.errors(), known_noise_factor(short / long), 0
-    while True:
-        level = float(errors[signal]) / math.sqrt((short - signal) * (long - signal))
-        threshold = max(factor * math.sqrt(long) * level, result.tolerance)
-        above = int(np.count_nonzero(s > threshold))
-        if above <= signal:
-            return threshold
-        signal = above
 
 
 def _elbow(s: Floats) -> int | None:

@@ -3,17 +3,28 @@
 import math
 from dataclasses import dataclass
 from itertools import compress
+from typing import NamedTuple
 
-from svdcore import SVD, RankAdvice, suggest_rank, svd
+import numpy as np
+
+from svdcore import PCA, SVD, RankAdvice
+from svdcore.accuracy import PASS_MARK, Ratios, Residuals, lapack_ratios, residuals
+from svdcore.advice import advise
 from svdcore.approximation import Approximation
 from svdcore.arrays import Floats
-from svdcore.scaling import Preparation, fit_scaling
+from svdcore.columns import measured_columns
+from svdcore.completion import FILL_ROUNDING
+from svdcore.messages import listed, msg, plural, sentences
+from svdcore.redundancy import Redundant
+from svdcore.scaling import Preparation, Scaling, fit_scaling
+from svdcore.solvers import RESIDUAL
 from svdlab.shaping.table import Table
-from svdlab.wording import counted, listed, number, percent, quoted
+from svdlab.wording import number, percent, quoted
 
 LEADING_COMPONENTS = 50
 _PATIENCE_SECONDS = 2.0
 _FLOPS = 4e10  # what one core sustains in LAPACK's SVD
+_MOST_NAMES, _FEW_ROWS = 4, 8
 
 
 def seconds_to_factor(shape: tuple[int, ...]) -> float:
@@ -44,8 +55,17 @@ class Analysis:
         return self.fit.result
 
     @property
+    def model(self) -> PCA:
+        """Only a centred or standardised analysis is a PCA."""
+        return PCA(self.result, self.fit.scaling)
+
+    @property
+    def is_centred(self) -> bool:
+        return self.fit.scaling.mode != "none"
+
+    @property
     def energy_word(self) -> str:
-        return "energy" if self.fit.scaling.mode == "none" else "variance"
+        return "variance" if self.is_centred else "energy"
 
     @property
     def default_k(self) -> int:
@@ -57,35 +77,117 @@ class Analysis:
         return self.norm * 2e-15 * math.sqrt(min(self.result.shape))
 
     def kept_sentence(self, k: int) -> str:
-        verb = "keeps" if k == 1 else "keep"
         share = percent(self.result.energy(k))
-        return f"{counted(k, 'component')} {verb} {share} of the {self.energy_word}."
+        if self.is_centred:
+            return plural(
+                "{count:,} component keeps {share} of the variance.",
+                "{count:,} components keep {share} of the variance.",
+                k,
+                share=share,
+            )
+        return plural(
+            "{count:,} component keeps {share} of the energy.",
+            "{count:,} components keep {share} of the energy.",
+            k,
+            share=share,
+        )
 
     def advice_sentence(self) -> str:
-        bound = "at least " if self.advice.is_bound else ""
-        return " ".join(
-            [f"Suggested k: {bound}{self.advice.k}, as {self.advice.reason}.", *self.advice.notes]
-        )
+        """The one k and its one reason. What other rules say is in `advice.notes`."""
+        k = _at_least(str(self.advice.k), self.advice.is_bound)
+        return sentences(msg("Suggested k: {k}.", k=k), self.advice.reason)
 
     def facts_sentence(self) -> str:
         result = self.result
-        rank = f"{'' if result.rank_is_exact else 'at least '}{result.rank}"
         is_bound = not result.complete and math.isfinite(result.condition)
-        condition = f"{'at least ' if is_bound else ''}{number(result.condition, 3)}"
-        scope = "all" if result.complete else f"the leading {len(result.s)}"
-        return (
-            f"Rank {rank}, condition number {condition}. Method: {result.method}, {scope} "
-            f"components."
+        facts = msg(
+            "Rank {rank}, condition number {condition}.",
+            rank=_at_least(str(result.rank), not result.rank_is_exact),
+            condition=_at_least(number(result.condition, 3), is_bound),
         )
+        if result.complete:
+            return sentences(facts, msg("Method: {method}, all components.", method=result.method))
+        method = plural(
+            "Method: {method}, the leading component.",
+            "Method: {method}, the leading {count:,} components.",
+            len(result.s),
+            method=result.method,
+        )
+        return sentences(facts, method)
+
+
+def _at_least(figure: str, is_bound: bool) -> str:
+    return msg("at least {figure}", figure=figure) if is_bound else figure
 
 
 def analyse(table: Table, prep: Preparation = "none", components: int | None = None) -> Analysis:
-    scaling = fit_scaling(table.values, prep)
-    result = svd(scaling.apply(table.values), components or default_components(table.values.shape))
-    fit = Approximation(table.values, table.filled, scaling, result)
-    notes = list(table.notes)
-    if prep != "none" and scaling.constant.any():
-        names = listed(map(quoted, compress(table.col_labels, scaling.constant)), 4)
-        notes.append(f"Constant, so zero once centred and not scaled: {names}.")
-    advice = suggest_rank(result, centred=prep != "none")
+    values = table.values
+    scaling = fit_scaling(values, prep)
+    count = components or default_components(values.shape)
+    result = scaling.factor(values, count, 0.0 if table.filled is None else FILL_ROUNDING)
+    fit = Approximation(values, table.filled, scaling, result)
+    advice = advise(result, measured_columns(values, scaling, result))
+    notes = [
+        *table.notes,
+        *_constant_notes(scaling, table, advice),
+        *_redundancy_notes(advice._redundant, table.col_labels),
+    ]
     return Analysis(table, fit, advice, fit.errors(), fit.observed_norm(), notes)
+
+
+def _constant_notes(scaling: Scaling, table: Table, advice: RankAdvice) -> list[str]:
+    # In homework or an exact pattern, equal values are nothing to remark on.
+    is_pattern = len(table.row_labels) < _FEW_ROWS or advice.k == advice.exact_rank
+    if not scaling.constant.any() or (scaling.mode == "none" and is_pattern):
+        return []
+    names = listed(map(quoted, compress(table.col_labels, scaling.constant)), _MOST_NAMES)
+    if scaling.mode == "none":
+        return [msg("Constant, with one value in every row: {names}.", names=names)]
+    return [msg("Constant, so zero once centred and not scaled: {names}.", names=names)]
+
+
+def _redundancy_notes(redundant: tuple[Redundant, ...], labels: list[str]) -> list[str]:
+    if len(redundant) > _MOST_NAMES:
+        note = msg(
+            "{count:,} columns are redundant, as they follow from others: {names}.",
+            count=len(redundant),
+            names=listed((quoted(labels[column]) for column, _ in redundant), _MOST_NAMES),
+        )
+        return [note]
+    return [
+        msg(
+            "Column {name} is redundant: it follows from {sources}.",
+            name=quoted(labels[column]),
+            sources=listed((quoted(labels[source]) for source in sources), _MOST_NAMES),
+        )
+        for column, sources in redundant
+    ]
+
+
+class Verdict(NamedTuple):
+    passed: bool
+    sentence: str
+
+
+def check_accuracy(analysis: Analysis) -> Verdict:
+    """The factors against the matrix itself, in one or two passes over it."""
+    result, prepared = analysis.result, analysis.fit.scaling.apply(analysis.table.values)
+    found: Ratios | Residuals
+    if result.complete and isinstance(prepared, np.ndarray):
+        found = lapack_ratios(prepared, result)
+        figures = msg(
+            "The errors in A = UΣVᵀ, UᵀU = I and VᵀV = I are {errors} in units of rounding "
+            "(LAPACK's test ratios; under {mark} passes).",
+            errors=listed(number(ratio, 2, 0.001) for ratio in found),
+            mark=PASS_MARK,
+        )
+    else:
+        found = residuals(prepared, result)
+        figures = msg(
+            "The relative errors in AV = UΣ, in AᵀU = VΣ and in orthogonality are {errors} "
+            "(the solver promises {mark} or less).",
+            errors=listed(number(error, 2) for error in found),
+            mark=number(RESIDUAL),
+        )
+    outcome = msg("Accuracy check passed.") if found.passed else msg("Accuracy check FAILED.")
+    return Verdict(found.passed, sentences(outcome, figures))

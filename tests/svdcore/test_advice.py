@@ -1,10 +1,11 @@
 import numpy as np
 import pytest
 
+from benchmarks.advice import KINDS, planted_tables
 from benchmarks.measure import planted
 from svdcore import suggest_rank, svd
-from svdcore.advice import known_noise_factor, unknown_noise_factor
-from tests.published import BLOCKS
+from svdcore.noise import known_noise_factor, unknown_noise_factor
+from tests import published
 
 
 def noisy(signal, shape=(200, 120), seed=0):
@@ -33,7 +34,7 @@ def test_disagreement_is_stated():
 
 
 def test_exact_rank_comes_first():
-    assert suggest_rank(svd(BLOCKS)).k == 2
+    assert suggest_rank(svd(published.BLOCKS)).k == 2
     assert suggest_rank(svd(np.zeros((3, 3)))).k == 0
 
 
@@ -57,3 +58,59 @@ def test_a_small_matrix_uses_the_energy_target():
 
 def test_too_few_computed_components_give_a_bound():
     assert suggest_rank(svd(noisy([200] * 8), 4)).is_bound
+
+
+@pytest.mark.parametrize("kind", [kind for kind in KINDS if "blanks" not in kind])
+def test_the_svd_alone_finds_the_planted_rank(kind):
+    wrong = 0
+    for values, k, prep in [*planted_tables(kind, 0, 3), *planted_tables(kind, 1, 20)]:
+        centred = prep == "center"
+        result = svd(values - centred * values.mean(axis=0))
+        wrong += suggest_rank(result, centred=centred).k != k
+    assert wrong <= 1
+
+
+@pytest.mark.parametrize("shape", [(200, 5), (30, 3), (6, 100), (12, 12)])
+def test_pure_noise_in_few_columns(shape):
+    assert [suggest_rank(svd(noisy([], shape, seed))).k for seed in range(5)] == [0] * 5
+
+
+def test_a_large_mean_does_not_hide_the_signal():
+    assert suggest_rank(svd(noisy([200, 120]) + 5000)).k == 3
+
+
+def test_a_total_rounded_apart_from_its_terms_is_redundant():
+    A = noisy([200, 120], (200, 20))
+    advice = suggest_rank(svd(np.column_stack([A, A[:, :4].sum(axis=1)]).round(2)))
+    assert (advice.k, advice._redundant) == (2, ((20, (0, 1, 2, 3)),))
+
+
+@pytest.mark.parametrize(("rank", "shape"), [(1, (3, 3)), (9, (10, 10)), (16, (40, 20))])
+def test_a_high_exact_rank_is_not_taken_for_redundancy(rank, shape):
+    advice = suggest_rank(svd(planted(*shape, 1.0 * (np.arange(min(shape)) < rank))))
+    assert advice.k == advice.exact_rank == rank
+
+
+def test_float32_is_named_as_rounding():
+    A = planted(60, 30, 1.0 * (np.arange(30) < 4)).astype(np.float32)
+    assert suggest_rank(svd(A)).reason == "The matrix has rank 4, but for rounding in its values."
+
+
+def test_columns_far_larger_than_the_rest_count():
+    assert suggest_rank(svd(np.diag([100, 50] + [1] * 28))).k == 2
+
+
+@pytest.mark.parametrize("side", [10, 40])
+def test_a_spectrum_with_no_noise_uses_the_energy_target(side):
+    hilbert = 1 / (np.add.outer(np.arange(side), np.arange(side)) + 1)
+    advice = suggest_rank(svd(hilbert), energy=0.9999)
+    assert advice.k == advice.energy_rank > 2
+
+
+@pytest.mark.parametrize(
+    ("variances", "rows", "k"),
+    [(np.square(published.USARRESTS_SDEV), 50, 2), (published.DECATHLON_EIGENVALUES, 41, 4)],
+)
+def test_textbook_tables_keep_what_the_textbooks_keep(variances, rows, k):
+    A = planted(rows - 1, len(variances), np.sqrt(variances))
+    assert suggest_rank(svd(A)).k == k

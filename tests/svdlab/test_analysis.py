@@ -1,10 +1,15 @@
+from dataclasses import replace
+
 import numpy as np
 import pytest
 from numpy.testing import assert_allclose, assert_array_equal
 
+from benchmarks.advice import KINDS, planted_tables, suggested_k
+from benchmarks.measure import planted
 from svdcore import InputError
+from svdcore.completion import complete
 from svdlab import read_matrix
-from svdlab.analysis import analyse, default_components
+from svdlab.analysis import analyse, check_accuracy, default_components
 from svdlab.examples.matrices import EXAMPLES
 from svdlab.matrix import unlabelled
 from svdlab.shaping.missing import prepare
@@ -21,6 +26,34 @@ def test_completion_recovers_a_low_rank_matrix():
     assert np.linalg.norm(table.values - LOW_RANK) < 1e-4 * np.linalg.norm(LOW_RANK)
     assert_array_equal(table.values[~GAPS], LOW_RANK[~GAPS])
     assert_array_equal(table.filled, GAPS)
+
+
+def test_small_exact_tables_with_a_fifth_missing_are_refilled():
+    for rng in map(np.random.default_rng, range(10)):
+        A = rng.standard_normal((16, 2)) @ rng.standard_normal((2, 12))
+        table = prepare(unlabelled(np.where(rng.random(A.shape) < 0.2, np.nan, A)))
+        assert_allclose(table.values, A, atol=1e-9)
+
+
+@pytest.mark.parametrize("prep", ["none", "center"])
+@pytest.mark.parametrize(("side", "blank"), [(3, (2, 2)), (4, (0, 1)), (9, (6, 7))])
+def test_a_times_table_with_a_blank_has_rank_one(side, blank, prep):
+    A = np.outer(*[np.arange(1.0, side + 1)] * 2)
+    product, A[blank] = A[blank], np.nan
+    analysis = analyse(prepare(unlabelled(A)), prep)
+    assert analysis.table.values[blank] == pytest.approx(product)
+    assert analysis.result.rank == analysis.advice.k == 1
+    assert "(rank 1). On cells held out as a test, it misses by 0 " in analysis.notes[0]
+
+
+def test_the_held_out_error_foretells_the_error_in_the_blanks():
+    rng = np.random.default_rng(1)
+    A = rng.standard_normal((150, 3)) @ rng.standard_normal((3, 40)) * 5
+    A += rng.standard_normal(A.shape) / 2
+    gaps = rng.random(A.shape) < 0.15
+    found = complete(np.where(gaps, np.nan, A))
+    assert found.error == pytest.approx((found.values - A)[gaps].std(), rel=0.15)
+    assert found.mean_error == pytest.approx((A - A.mean(axis=0))[gaps].std(), rel=0.15)
 
 
 def test_other_ways_with_missing_cells():
@@ -78,6 +111,63 @@ def test_only_slow_shapes_start_with_the_leading_components():
 @pytest.mark.parametrize(("name", "k"), [("blocks", 2), ("planted", 3), ("noise", 0)])
 def test_examples_show_what_they_promise(name, k):
     assert analyse(prepare(EXAMPLES[name].load())).advice.k == k
+
+
+@pytest.mark.parametrize("kind", KINDS)
+def test_the_suggested_k_is_the_planted_one(kind):
+    tables = [table for table in planted_tables(kind, 2, 4) if table.values.size < 10_000]
+    assert [suggested_k(table) for table in tables] == [table.k for table in tables]
+
+
+def test_the_leading_components_suffice_under_uneven_noise():
+    noise = np.random.default_rng(1).standard_normal((600, 300)) * np.geomspace(1, 12, 300)
+    A = planted(600, 300, np.append([900, 700, 500], np.zeros(297))) + noise
+    assert analyse(prepare(unlabelled(A)), "center", 20).advice.k == 3
+
+
+@pytest.mark.parametrize("prep", ["none", "center", "standardize"])
+@pytest.mark.parametrize(("rows", "components"), [(90, None), (20, None), (400, 10)])
+def test_constant_and_redundant_columns_are_named(rows, components, prep):
+    A = np.random.default_rng(1).standard_normal((rows, 40))
+    A[:, 9], A[:, 20], A[:, 30] = 3 * A[:, 2], A[:, 21:24].sum(axis=1), 5
+    constant, *redundant = analyse(prepare(unlabelled(A)), prep, components).notes
+    assert constant.startswith("Constant") and constant.endswith(": “31”.")
+    assert redundant == [
+        "Column “10” is redundant: it follows from “3”.",
+        "Column “21” is redundant: it follows from “22”, “23”, “24”.",
+    ]
+
+
+def test_penguins_keep_two_components():
+    analysis = analyse(prepare(EXAMPLES["penguins"].load()), "standardize")
+    assert analysis.advice_sentence().startswith("Suggested k: 2. σ show no clear gap")
+
+
+@pytest.mark.parametrize("components", [None, 5])
+@pytest.mark.parametrize("shape", [(700, 400), (400, 700)])
+def test_the_accuracy_check_passes_a_right_result_and_fails_a_spoiled_one(shape, components):
+    A = planted(*shape)
+    analysis = analyse(prepare(unlabelled(A)), components=components)
+    good = analysis.result
+
+    def verdict(**changes):
+        fit = replace(analysis.fit, result=replace(good, **changes))
+        return check_accuracy(replace(analysis, fit=fit))
+
+    # The SVD within a tilted subspace satisfies AV = UΣ and is orthonormal, yet is wrong.
+    tilt = 1e-4 * np.random.default_rng(1).standard_normal(good.Vt.T.shape)
+    basis = np.linalg.qr(good.Vt.T + tilt)[0][:, :5]
+    U, s, Wt = np.linalg.svd(A @ basis, full_matrices=False)
+    assert verdict().passed and verdict().sentence.startswith("Accuracy check passed.")
+    assert verdict(U=U, s=s, Vt=Wt @ basis.T).sentence.startswith("Accuracy check FAILED.")
+    assert not verdict(s=good.s * 1.0001).passed
+    assert not verdict(U=good.U * 1.001, Vt=good.Vt * 1.001).passed
+    assert not verdict(U=good.U * np.nan).passed
+
+
+def test_components_past_the_rank_pass_the_accuracy_check():
+    A = planted(500, 300, 1.0 * (np.arange(300) < 3)) + 1000
+    assert check_accuracy(analyse(prepare(unlabelled(A)), "center", 10)).passed
 
 
 def test_a_component_is_read_with_its_negative_weights():

@@ -1,0 +1,154 @@
+"""How many components a matrix has: its rank if that is low, else those above its noise."""
+
+from dataclasses import replace
+from typing import NamedTuple
+
+import numpy as np
+
+from svdcore import noise
+from svdcore.arrays import Floats, tail_norms
+from svdcore.columns import Columns
+from svdcore.messages import msg, plural
+from svdcore.redundancy import Redundant, by_inspection, from_null_space
+
+# Telling noise from signal needs this many σ, or else this many samples of a few.
+LEAST_SIDE, _LEAST_SAMPLES = 8, 20
+# Below this side, too few other columns predict each one to measure its noise well.
+_FEW = 12
+# Values stored as float32 or with six digits leave σ this small, below a gap this wide.
+_ROUNDING, _ROUNDING_GAP = 1e-5, 1000
+# Columns are expected to differ up to twelvefold in noise, which makes steps nearly as high.
+_STEP_BEYOND_NOISE = 15
+# Jolliffe's cut: Kaiser's, at the average variance itself, drops too much by chance.
+_SHARE_OF_AVERAGE = 0.7
+_LEADING = 100
+
+
+class Finding(NamedTuple):
+    k: int
+    reason: str
+
+
+class Dependence(NamedTuple):
+    """`rank` allows for rounded data. `is_low` if it is the matrix's nature, not a few columns'."""
+
+    rank: int
+    is_low: bool
+    redundant: list[Redundant]
+
+
+def dependence(columns: Columns) -> Dependence:
+    """No column may be zero."""
+    (m, n), short = columns.shape, min(columns.shape)
+    rank, gap = _rounded_rank(columns)
+    is_low = 3 * rank <= 2 * short
+    if is_low and short - rank > 1:
+        return Dependence(rank, True, [])
+    if m < n or not columns.complete:
+        return Dependence(rank, is_low, by_inspection(columns) if m >= LEAST_SIDE else [])
+    redundant = from_null_space(columns.axes.Vt[rank:], columns.lengths, 1 / gap)
+    # A table may have a total and a mean of all its columns, but hardly a third such column.
+    is_low = is_low or sum(len(found.sources) == rank for found in redundant) > 2
+    return Dependence(rank, is_low, [] if is_low and len(redundant) > 1 else redundant)
+
+
+def _rounded_rank(columns: Columns) -> tuple[int, float]:
+    """How many σ come before the first that only rounding explains, and the gap between."""
+    s, (short, long) = columns.axes.s, sorted(columns.shape)
+    # Beside the columns that make it up, a σ is not small merely because their unit is.
+    relative = s / np.sqrt(columns.axes.Vt**2 @ columns.lengths**2)
+    later = np.maximum.accumulate(relative[::-1])[::-1]
+    gaps = np.minimum.accumulate(relative)[:-1] / np.maximum(later[1:], 1e-17)
+    k = np.arange(1, len(s))
+    rest = np.sqrt((columns.rest / columns.lengths**2).sum())
+    tails = tail_norms(relative, rest)[k] / np.sqrt(columns.shape[1])
+    is_rounding = (tails <= _ROUNDING) & (gaps >= _ROUNDING_GAP)
+    # A total rounded apart from its terms leaves a larger σ, but only one of many.
+    is_stray = (short - k <= max(short // 10, 1)) & (gaps >= (8 if short >= 10 else 100))
+    is_stray &= noise.beats_chance(gaps, short, long) & (long >= _LEAST_SAMPLES)
+    found = np.flatnonzero(is_rounding | is_stray)
+    return (int(k[found[0]]), float(gaps[found[0]])) if len(found) else (short, np.inf)
+
+
+def independent(columns: Columns, found: Dependence) -> Columns:
+    kept = np.ones(columns.shape[1], dtype=bool)
+    kept[[redundant.column for redundant in found.redundant]] = False
+    rest = columns.only(kept)
+    # What still lowers the rank must be redundant rows.
+    return replace(rest, rows=found.rank) if found.rank < min(rest.shape) else rest
+
+
+def is_small(shape: tuple[int, int]) -> bool:
+    return max(shape) < _LEAST_SAMPLES
+
+
+def signal(columns: Columns) -> Finding | None:
+    """For independent columns. None if they show no noise to judge by."""
+    short = min(columns.shape)
+    if short < (LEAST_SIDE if is_small(columns.shape) else 2) or noise.fades(columns.axes.s):
+        return None
+    step = _last_step(columns)
+    above = _above_noise(columns) if short >= LEAST_SIDE else 0
+    if step and step.k > above:
+        return step
+    if above:
+        one = plural(
+            "{count:,} component stands clear of the noise, and the rest do not.",
+            "{count:,} components stand clear of the noise, and the rest do not.",
+            above,
+        )
+        return Finding(above, one)
+    if short < _FEW and noise.are_related(columns):
+        return _above_average(columns)
+    return Finding(0, msg("No component stands clear of the noise, so this looks like pure noise."))
+
+
+def _above_noise(columns: Columns) -> int:
+    s = columns.axes.s
+    # Twice the σ that stand out as they are leaves room for all that evening out can raise.
+    room = _LEADING + 2 * int(np.count_nonzero(s > 2 * np.median(s)))
+    evened = np.append(noise.evened_spectrum(columns.leading(room)), 0.0)
+    count = int(np.count_nonzero(evened > 1))
+    # With few columns the noise is overrated, so the count stands only if a gap confirms it.
+    is_sure = min(columns.shape) >= _FEW or evened[count - 1] > 2 * evened[count]
+    return count if is_sure else 0
+
+
+def _last_step(columns: Columns) -> Finding | None:
+    """A step down to the noise, which shows even where most components are signal."""
+    short, long = sorted(columns.shape)
+    heights = noise.steps(columns.axes.s, short, long)
+    for k in np.flatnonzero(heights)[::-1] + 1:
+        if 2 * k < short:
+            is_signal = short < _FEW or heights[k - 1] >= _STEP_BEYOND_NOISE
+        else:
+            is_signal = _leaves_some_of_every_column(columns.axes.Vt[:k])
+        if is_signal:
+            reason = msg(
+                "After component {k}, σ drop {height:,.9g}-fold, and little is left.",
+                k=int(k),
+                height=float(f"{heights[k - 1]:.2g}"),
+            )
+            return Finding(int(k), reason)
+    return None
+
+
+def _leaves_some_of_every_column(Vt: Floats) -> bool:
+    """Noise is in every column. A step that takes some columns whole only shows them to be large.
+
+    The fewer dimensions are left, the more columns may have little in them by chance.
+    """
+    left, dimensions = 1 - (Vt**2).sum(axis=0), Vt.shape[1] - len(Vt)
+    taken = left < min(0.05 * dimensions, 0.2) * left.mean()
+    return bool(taken.mean() <= 0.05 + 1 / (1 + dimensions))
+
+
+def _above_average(columns: Columns) -> Finding:
+    squares = columns.axes.s**2
+    average = (columns.lengths**2).sum() / min(columns.shape)
+    reason = msg(
+        "σ show no clear gap, so this keeps each component that holds at least {share:.0%} as "
+        "much as the average one.",
+        share=_SHARE_OF_AVERAGE,
+    )
+    return Finding(int(np.count_nonzero(squares >= _SHARE_OF_AVERAGE * average)), reason)
