@@ -6,6 +6,7 @@ from contextlib import ExitStack, contextmanager
 from pathlib import Path
 
 import numpy as np
+import psutil
 import pytest
 from numpy.testing import assert_allclose
 from playwright.sync_api import expect
@@ -39,13 +40,14 @@ def nginx(program, folder, replicas):
     )
     for default, replica in zip((8501, 8502), replicas, strict=True):
         site = site.replace(f":{default};", f":{replica.port};")
+    site = site.replace("/var/log/nginx", str(folder))
     kinds = "client_body", "proxy", "fastcgi", "uwsgi", "scgi"
     paths = "".join(f"{kind}_temp_path {folder}/{kind};" for kind in kinds)
     (folder / "nginx.conf").write_text(
         f"daemon off; master_process off; pid {folder}/pid; events {{}} http "
         f"{{ access_log off; {paths}\n{site} }}"
     )
-    process = subprocess.Popen([program, "-e", "stderr", "-c", folder / "nginx.conf"])
+    process = subprocess.Popen([program, "-e", folder / "error.log", "-c", folder / "nginx.conf"])
     try:
         wait_for(f"http://127.0.0.1:{port}/svd/_stcore/health")
         yield f"http://127.0.0.1:{port}/svd"
@@ -75,6 +77,19 @@ def test_two_replicas_behind_nginx_under_a_sub_path(page, require, tmp_path):
             open_tab(page, "Download")
             assert_allclose(read_matrix(download(page, "Ak.csv")).values, best_rank(A, 2))
         assert len(served) == 2
+
+        page.get_by_text("Share", exact=True).click()
+        link = page.get_by_test_id("stCode").inner_text()
+        assert link.startswith(f"{url}") and "data=" in link
+        visit(other := page.context.new_page(), link)
+        open_tab(other, "Download")
+        assert_allclose(read_matrix(download(other, "Ak.csv")).values, best_rank(A, 2))
+        for replica in replicas:
+            psutil.Process(replica.pid).kill()
+        assert page.request.get(link).status == 502
+    logs = "".join(path.read_text() for path in tmp_path.glob("*.log"))
+    assert " 502 " in logs
+    assert "data=" not in logs
 
 
 @pytest.mark.skipif(not os.environ.get("CI"), reason="builds and installs the package; set CI=1")
