@@ -1,5 +1,6 @@
-"""Rounds of twenty visitors, each uploading a different 2000×1000 CSV at once."""
+"""Rounds of a class of a hundred on one server, ten of whom upload a 2000×1000 CSV each."""
 
+import argparse
 import io
 import multiprocessing
 import os
@@ -7,54 +8,92 @@ import threading
 import time
 from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
 from contextlib import ExitStack
+from functools import cache
+from urllib.parse import urlencode
 
 import numpy as np
 import psutil
 
-from benchmarks.driver import Server, serve
+from benchmarks.driver import ROOT, Server, serve
 from benchmarks.measure import planted, report
 from benchmarks.visitor import Visitor
+from svdcore.arrays import Floats
+from svdlab import sharing
+from svdlab.matrix import unlabelled
 
-VISITORS = 20
-ROUNDS = 12  # resting memory wanders by 50 MB, so a few rounds can look like a trend
-
-
-def crowd(server: Server, body: bytes, round_number: int) -> tuple[list[tuple[int, float]], int]:
-    """Each visitor's (corner entry, σ₁), and how many were told that they had to wait.
-
-    Everyone's file differs in its first cell, and all stay connected until the last is served.
-    """
-    corners = [1000 + 50 * round_number + index for index in range(VISITORS)]
-    with ExitStack() as stack, ThreadPoolExecutor(VISITORS) as pool:
-        visitors = [stack.enter_context(Visitor(server)) for _ in corners]
-        for visitor in visitors:
-            visitor.run()
-        list(
-            pool.map(
-                lambda who, corner: who.upload("m.csv", b"%d%s" % (corner, body)), visitors, corners
-            )
-        )
-    answers = [
-        (corner, who.view["spectral"][0]) for who, corner in zip(visitors, corners, strict=True)
-    ]
-    return answers, sum(any("busy" in alert for alert in who.alerts) for who in visitors)
+VISITORS, ARRIVAL_SECONDS, PAUSE_SECONDS = 100, 10, (4, 12)
+LESSON = np.random.default_rng(0).integers(1, 10, (12, 8)).astype(np.float64)
+LINK = urlencode({"data": sharing.to_link(sharing.Saved(unlabelled(LESSON), "lesson"))})
 
 
-def is_right(A: np.ndarray, corner: int, sigma: float) -> bool:
-    A[0, 0], v = corner, np.eye(A.shape[1])[0]
+@cache
+def homework(shape: tuple[int, int]) -> tuple[Floats, bytes]:
+    """A matrix, and its CSV from the first comma on: everyone has their own first cell."""
+    A, out = np.round(planted(*shape) * 100, 6), io.BytesIO()
+    np.savetxt(out, A, "%.6f", ",")
+    return A, out.getvalue()[out.getvalue().index(b",") :]
+
+
+def numbers(csv: bytes) -> Floats:
+    return np.array([line.split(b",")[1:] for line in csv.splitlines()[1:]], dtype=np.float64)
+
+
+def follows_the_lesson(visitor: Visitor, k: int) -> bool:
+    U, s, Vt = np.linalg.svd(LESSON, full_matrices=False)
+    return bool(np.allclose(numbers(visitor.download("Ak.csv")), U[:, :k] * s[:k] @ Vt[:k]))
+
+
+def factors_own_matrix(visitor: Visitor, corner: int, shape: tuple[int, int]) -> bool:
+    A, body = homework(shape)
+    visitor.upload("m.csv", b"%d%s" % (corner, body))
+    sigma, A, v = numbers(visitor.download("S.csv"))[0, 0], A.copy(), np.eye(shape[1])[0]
+    A[0, 0] = corner
     for _ in range(12):  # the corner dominates, so power iteration converges at once
         v = A.T @ (A @ v)
         v /= np.linalg.norm(v)
     return bool(abs(np.linalg.norm(A @ v) / sigma - 1) < 1e-9)
 
 
+def lesson(server: Server, round_number: int, shape: tuple[int, int]) -> int:
+    """How many got their own right answer. All stay connected until the last is served."""
+    homework(shape)
+
+    def attend(seat: int) -> bool:
+        rng, k = np.random.default_rng([round_number, seat]), 1 + seat % 8
+        time.sleep(seat * ARRIVAL_SECONDS / VISITORS)
+        visitor = stack.enter_context(Visitor(server, LINK))
+        visitor.run()
+        other_page = ("derivation", "pca", "text")[seat % 3]
+        for act in (
+            lambda: visitor.set_rank(k),
+            lambda: visitor.go_to(other_page),
+            lambda: visitor.go_to(""),
+        ):
+            time.sleep(rng.uniform(*PAUSE_SECONDS))
+            act()
+        time.sleep(rng.uniform(*PAUSE_SECONDS))
+        is_right = follows_the_lesson(visitor, k)
+        if seat % 10 == 0:
+            is_right &= factors_own_matrix(visitor, 1000 + VISITORS * round_number + seat, shape)
+        return is_right
+
+    with ExitStack() as stack, ThreadPoolExecutor(VISITORS) as pool:
+        return sum(pool.map(attend, range(VISITORS)))
+
+
 def main() -> None:
-    A, out = np.round(planted(2000, 1000) * 100, 6), io.BytesIO()
-    np.savetxt(out, A, "%.6f", ",")
-    body = out.getvalue()[out.getvalue().index(b",") :]
-    # The crowd runs in a process of its own, at low priority, as if on other machines.
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--rounds", type=int, default=10)
+    parser.add_argument(
+        "--small-host", action="store_true", help="its limits, and 1000×500 uploads"
+    )
+    given = parser.parse_args()
+    preset = (ROOT / "deploy/small-host.env").read_text(encoding="utf-8").splitlines()[1:]
+    env = dict(line.split("=") for line in preset if given.small_host)
+    shape = (1000, 500) if given.small_host else (2000, 1000)
+    # The class runs in a process of its own, at low priority, as if on other machines.
     helper = ProcessPoolExecutor(1, multiprocessing.get_context("spawn"), os.nice, (10,))
-    with serve() as server, Visitor(server) as light, helper:
+    with serve(env=env) as server, Visitor(server) as light, helper:
         process, memory, done = psutil.Process(server.pid), [], threading.Event()
 
         def watch() -> None:
@@ -66,38 +105,30 @@ def main() -> None:
             return light.run()
 
         threading.Thread(target=watch, daemon=True).start()
+        with Visitor(server, "example=japanese&lang=ja") as japanese:
+            japanese.go_to("text")  # loads the dictionary and the catalogue
         idle = np.median([latency() for _ in range(25)][5:])
-        busy, answers, resting, seconds, waited = [], [], [], [], 0
-        for round_number in range(ROUNDS):
-            start, job = time.perf_counter(), helper.submit(crowd, server, body, round_number)
+        busy, resting, right = [], [], 0
+        for round_number in range(given.rounds):
+            job = helper.submit(lesson, server, round_number, shape)
             while not job.done():
                 busy.append(latency())
-            seconds.append(time.perf_counter() - start)
-            answers += job.result()[0]
-            waited += job.result()[1]
-            for _ in range(5):
+            right += job.result()
+            for _ in range(8):
                 latency()
             resting.append(memory[-1])
         done.set()
 
-    right = sum(is_right(A, *answer) for answer in answers)
-    result = (
-        f"{right} of {len(answers)} right; {waited} saw the queue; {np.median(seconds):.0f} s a "
-        f"round"
-    )
-    report(
-        f"{VISITORS} uploads of 2000×1000 at once, {ROUNDS} rounds",
-        result,
-        "all",
-        right == len(answers),
-    )
+    total = VISITORS * given.rounds
+    work = f"{VISITORS} visitors, ten uploading {shape[0]}×{shape[1]}, {given.rounds} rounds"
+    report(work, f"{right} of {total} right", "all", right == total)
     middle, slow = np.percentile(busy, [50, 95]) / idle
-    result = f"{middle:.1f}× the idle {idle * 1e3:.0f} ms (95%: {slow:.1f}×)"
-    report("a visitor on `blocks` meanwhile", result, "< 3×", middle < 3)
+    result = f"95%: {slow:.1f}× the idle {idle * 1e3:.0f} ms (median {middle:.1f}×)"
+    report("a visitor on `blocks` meanwhile", result, "< 3×", slow < 3)
     report("peak memory", f"{max(memory):.0f} MB", "< 1.5 GB", max(memory) < 1500)
     result = ", ".join(f"{size:.0f}" for size in resting) + " MB"
     report(
-        "memory after each round", result, "no steady growth", resting[-1] < 1.15 * max(resting[:2])
+        "memory after each round", result, "no steady growth", resting[-1] < 1.15 * max(resting[:3])
     )
 
 

@@ -1,4 +1,4 @@
-"""A visitor who speaks Streamlit's protocol. Twenty browsers would starve the server of cores."""
+"""A visitor who speaks Streamlit's protocol. A hundred browsers would starve the server."""
 
 import json
 import time
@@ -14,11 +14,11 @@ from benchmarks.driver import Server
 
 
 class Visitor(ExitStack):
-    """After each run, `view` is the header of the live view's data and `alerts` its messages."""
+    """Each action returns the seconds until its run has finished. `alerts` collects messages."""
 
-    def __init__(self, server: Server) -> None:
+    def __init__(self, server: Server, query: str = "example=blocks") -> None:
         super().__init__()
-        self.url = server.url
+        self.url, self.query, self.page = server.url, query, ""
         self.http = self.enter_context(requests.Session())
         self.http.trust_env = False
         # The server drops a connection left idle for 5 s, and requests does not retry on it.
@@ -26,25 +26,46 @@ class Visitor(ExitStack):
         self.http.get(f"{self.url}/_stcore/health")
         stream = f"ws://127.0.0.1:{server.port}/_stcore/stream"
         self.socket = self.enter_context(
-            connect(stream, max_size=None, proxy=None, ping_interval=None)
+            connect(stream, max_size=None, proxy=None, ping_interval=None, open_timeout=60)
         )
-        self.session = self.uploader = ""
-        self.view: dict[str, Any] = {}
         self.alerts: list[str] = []
+        self._session, self._piece = "", b""
+        self._rank: dict[str, Any] = {}
+        self._widgets: dict[str, str] = {}
+        self._cached: set[str] = set()
 
-    def run(self, request: BackMsg | None = None) -> float:
-        """Rerun the page, and return the seconds until it has finished."""
-        request = request or BackMsg()
-        request.rerun_script.query_string = "example=blocks"
+    def run(self, widget: str = "", **value: Any) -> float:
+        """Rerun the page, with `value` in the widget whose key starts with `widget`."""
+        request = BackMsg()
+        rerun = request.rerun_script
+        rerun.query_string, rerun.page_name = self.query, self.page
+        rerun.cached_message_hashes.extend(self._cached)
+        if widget:
+            key = next(key for key in reversed(self._widgets) if key.startswith(widget))
+            rerun.widget_states.widgets.add(id=self._widgets[key], **value)
         start = time.perf_counter()
         self.socket.send(request.SerializeToString())
         while not self._receive().HasField("script_finished"):
             pass
         return time.perf_counter() - start
 
+    def go_to(self, route: str) -> float:
+        self.page = route
+        return self.run()
+
+    def set_rank(self, k: int) -> float:
+        return self._say("svd-rank", k=k, token=self._rank["token"], at=time.time())
+
+    def download(self, name: str) -> bytes:
+        self.run("tab.", string_value="Download")
+        self.run(f"download.{name}", trigger_value=True)
+        header, _, data = self._piece.partition(b"\n")
+        self._say("svd-courier", id=json.loads(header)["id"], received=len(data))
+        return data
+
     def upload(self, name: str, data: bytes) -> float:
         ask = BackMsg()
-        ask.file_urls_request.session_id = self.session
+        ask.file_urls_request.session_id = self._session
         ask.file_urls_request.file_names.append(name)
         self.socket.send(ask.SerializeToString())
         while not (message := self._receive()).HasField("file_urls_response"):
@@ -54,22 +75,31 @@ class Visitor(ExitStack):
         self.http.put(
             self.url + urls.upload_url, files={"file": (name, data)}, headers=token
         ).raise_for_status()
-        request = BackMsg()
-        widget = request.rerun_script.widget_states.widgets.add(id=self.uploader)
-        widget.file_uploader_state_value.uploaded_file_info.add(
-            name=name, size=len(data), file_id=urls.file_id, file_urls=urls
-        )
-        return self.run(request)
+        file = {"name": name, "size": len(data), "file_id": urls.file_id, "file_urls": urls}
+        return self.run("upload.matrix", file_uploader_state_value={"uploaded_file_info": [file]})
+
+    def _say(self, component: str, **said: Any) -> float:
+        return self.run(component, json_value=json.dumps({"said": said}))
 
     def _receive(self) -> ForwardMsg:
         frame = self.socket.recv(timeout=600)
         assert isinstance(frame, bytes)
         message: ForwardMsg = ForwardMsg.FromString(frame)
         element = message.delta.new_element
-        self.session = message.new_session.initialize.session_id or self.session
-        self.uploader = element.file_uploader.id or self.uploader
+        self._session = message.new_session.initialize.session_id or self._session
+        if message.metadata.cacheable:
+            self._cached.add(message.hash)
         if element.alert.body:
             self.alerts.append(element.alert.body)
-        if payload := element.bidi_component.bytes:
-            self.view = json.loads(payload[4 : 4 + int.from_bytes(payload[:4], "little")])
+        component, tabs = element.bidi_component, message.delta.add_block.tab_container
+        for widget in filter(
+            None, (x.id for x in (element.file_uploader, element.button, component, tabs))
+        ):
+            key = widget.split("-", 2)[2]
+            self._widgets.pop(key, None)
+            self._widgets[key] = widget
+        if component.component_name == "svd_rank":
+            self._rank = json.loads(component.json or component.mixed.json)
+        elif component.component_name == "svd_courier" and component.bytes:
+            self._piece = component.bytes
         return message
