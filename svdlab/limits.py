@@ -1,13 +1,16 @@
 """Every limit on input. Each is set by an environment variable, read when it is checked."""
 
 import os
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
 from dataclasses import dataclass
 
 from svdcore import InputError
 from svdcore.messages import msg, sentences
 
 MB = 1024 * 1024
+_in_force = ContextVar("in_force", default=True)
 
 
 def whole_number_setting(variable: str, default: int) -> int:
@@ -38,7 +41,7 @@ class Limit:
 
     def check(self, amount: float, context: str = "") -> None:
         """`context` is a whole sentence that says what was measured."""
-        if amount > self.value:
+        if _in_force.get() and amount > self.value:
             shown = f"{amount:,.1f}" if isinstance(amount, float) else f"{amount:,}"
             excess = msg(
                 "That is {amount}, but the limit is {limit}.",
@@ -95,6 +98,16 @@ PIXELS = Limit(
     lambda n: msg("{n} pixels", n=n),
     msg("Scale the picture down."),
 )
+
+
+@contextmanager
+def lifted() -> Iterator[None]:
+    """For work that reads its input in blocks, and so needs no limit."""
+    token = _in_force.set(False)
+    try:
+        yield
+    finally:
+        _in_force.reset(token)
 
 
 def kept_minutes() -> int:
