@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 BENCHMARKS := solvers reading ratings text browser load
 
-.PHONY: run test lint bench
+.PHONY: run test lint bench messages
 
 run: .venv/.app
 	$(BIN)/python -m svdlab $(ARGS)
@@ -15,6 +15,13 @@ lint: .venv/.dev
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+
+# Adds new templates to the Japanese catalogue, and drops those no longer used.
+messages: .venv/.dev
+	$(BIN)/pybabel -q extract -k msg -k tr -k plural:1,2 --no-location -o .venv/svdlab.pot \
+		app.py pages svdcore svdlab
+	$(BIN)/pybabel -q update -i .venv/svdlab.pot -d svdlab/locale -D svdlab -w 100 \
+		--no-fuzzy-matching --ignore-obsolete --ignore-pot-creation-date
 
 bench: .venv/.dev
 	@echo "| work | result | target |"; echo "| --- | --- | --- |"

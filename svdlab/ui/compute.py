@@ -12,7 +12,7 @@ import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
 from svdcore.messages import plural
-from svdlab.locale import translated
+from svdlab.locale import language, translated
 from svdlab.ui.process import return_free_memory, work_queue
 from svdlab.ui.work_queue import POLL_SECONDS
 
@@ -102,7 +102,8 @@ class Work:
 
     @contextmanager
     def _showing(self, doing: str) -> Iterator[None]:
-        with self.progress.spinner, st.spinner(f"{translated(doing)}…", show_time=True):
+        is_english = language() == "en"  # as Streamlit words the time
+        with self.progress.spinner, st.spinner(f"{translated(doing)}…", show_time=is_english):
             yield
 
     @contextmanager

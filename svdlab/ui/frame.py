@@ -17,7 +17,7 @@ from svdlab.ui.components import web_source
 from svdlab.ui.compute import Progress
 from svdlab.ui.downloads import mount_courier
 from svdlab.ui.elements import literal
-from svdlab.ui.language import language_of, language_switch
+from svdlab.ui.language import language_of, language_switch, translate_streamlit
 from svdlab.ui.page import Page
 from svdlab.ui.picker import picker, say_what_is_loaded
 from svdlab.ui.process import log_failure, work_queue
@@ -86,6 +86,7 @@ def _surround(visit: Visit, title: str) -> DeltaGenerator:
             for entry in PAGES.values():
                 label, icon = translated(entry.title), f":material/{entry.icon}:"
                 st.page_link(entry.script, label=label, icon=icon)
+    translate_streamlit()
     head = st.container()
     head.title(title, anchor=False)
     return head
