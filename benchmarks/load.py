@@ -63,14 +63,11 @@ def lesson(server: Server, round_number: int, shape: tuple[int, int]) -> int:
         time.sleep(seat * ARRIVAL_SECONDS / VISITORS)
         visitor = stack.enter_context(Visitor(server, LINK))
         visitor.run()
-        other_page = ("derivation", "pca", "text")[seat % 3]
-        for act in (
-            lambda: visitor.set_rank(k),
-            lambda: visitor.go_to(other_page),
-            lambda: visitor.go_to(""),
-        ):
+        time.sleep(rng.uniform(*PAUSE_SECONDS))
+        visitor.set_rank(k)
+        for route in ("derivation", "pca", "text")[seat % 3], "":
             time.sleep(rng.uniform(*PAUSE_SECONDS))
-            act()
+            visitor.go_to(route)
         time.sleep(rng.uniform(*PAUSE_SECONDS))
         is_right = follows_the_lesson(visitor, k)
         if seat % 10 == 0:

@@ -27,3 +27,15 @@ def public_file():
         return path
 
     return find
+
+
+@pytest.fixture(scope="session")
+def require():
+    """Skips for want of a program on a laptop, but never in CI."""
+
+    def check(found, what):
+        if not found:
+            (pytest.fail if os.environ.get("CI") else pytest.skip)(f"needs {what}")
+        return found
+
+    return check
