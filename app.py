@@ -2,47 +2,72 @@
 
 import streamlit as st
 
-from svdcore.messages import msg
+from svdcore.messages import msg, sentences
+from svdlab.analysis import Analysis, check_accuracy
 from svdlab.figures.live import matrix_payload
-from svdlab.figures.spectrum import bar_window, sigma_bars
-from svdlab.studies.decompose import STUDY
+from svdlab.forms import has_full_form
+from svdlab.locale import tr
+from svdlab.studies.decompose import STUDY, look_of
 from svdlab.ui import decompose_tabs
-from svdlab.ui.charts import chart
 from svdlab.ui.decompose_tabs import Here
-from svdlab.ui.elements import aside
+from svdlab.ui.elements import aside, literal, say
 from svdlab.ui.frame import show
 from svdlab.ui.matrix_input import matrix_controls, say_what_was_done
 from svdlab.ui.rank import rank_control
 from svdlab.ui.share import share_panel
 
+FORMS = {"thin": msg("Thin"), "truncated": msg("Truncated to k"), "full": msg("Full")}
+ALWAYS_SHOWN = 25  # components, as in factors_view.js
+
 
 def draw(here: Here) -> None:
     matrix_controls(here)
-    loaded = here.run()
-    say_what_was_done(here, loaded)
-    analysis, result = loaded.analysis, loaded.analysis.result
+    factored = here.run()
+    say_what_was_done(here, factored)
+    analysis = factored.analysis
     view = here.work(msg("Packing the factors"), (), 0.0, lambda: matrix_payload(analysis))
-    k = rank_control(here, loaded.ranks, view)
-
-    with st.container(horizontal=True, horizontal_alignment="distribute"):
-        st.markdown("**Singular values Σ**", width="content")
-        log = here.settings.flag("log", "Log scale")
-    bars = sigma_bars(result, k, analysis.advice.k, analysis.energy_word, log)
-    chart(bars, "singular-values", analysis.kept_sentence(k))
-    aside(analysis.advice_sentence())
-    if (shown := bar_window(len(result.s), k).stop) < len(result.s):
-        aside(f"The first {shown} of {len(result.s):,} σ are drawn; raise k to see more.")
-    aside(decompose_tabs.accuracy_sentence(here, loaded))
-
+    k = rank_control(here, factored.ranks, view, look_of(factored, here.options))
+    say(sentences(analysis.kept_sentence(k), analysis.advice_sentence()))
+    view_options(here, analysis)
+    method_and_checks(here, analysis)
     here.settings.tabs(
         {
-            "factors": (msg("Factors"), lambda: decompose_tabs.factors(here, loaded, k)),
-            "worst": (msg("Worst fit"), lambda: decompose_tabs.worst_fit(here, loaded, k)),
-            "inspect": (msg("Inspect cells"), lambda: decompose_tabs.inspect(loaded, k)),
-            "download": (msg("Download"), lambda: decompose_tabs.downloads(here, loaded, k, log)),
+            "sigma": (msg("Singular values"), lambda: decompose_tabs.singular_values(analysis)),
+            "worst": (msg("Worst fit"), lambda: decompose_tabs.worst_fit(here, analysis, k)),
+            "inspect": (msg("Inspect cells"), lambda: decompose_tabs.inspect(here, analysis, k)),
+            "download": (msg("Download"), lambda: decompose_tabs.downloads(here, factored, k)),
         },
     )
     share_panel(here, k)
+
+
+def view_options(here: Here, analysis: Analysis) -> None:
+    settings, count = here.settings, len(analysis.result.s)
+    unavailable = {} if has_full_form(analysis.result) else {"full": "thin"}
+    forms = {key: title for key, title in FORMS.items() if key not in unavailable}
+    with st.container(horizontal=True, vertical_alignment="bottom", gap="medium"):
+        form = settings.choice(
+            "form",
+            msg("Form of U, Σ and Vᵀ"),
+            forms,
+            radio=True,
+            horizontal=True,
+            alias=unavailable,
+        )
+        settings.flag("log", msg("Log scale"))
+        if (count > ALWAYS_SHOWN or here.options.first > 1) and form != "full":
+            settings.integer("first", msg("From component"), 1, count, width=150)
+
+
+def method_and_checks(here: Here, analysis: Analysis) -> None:
+    """Folded, unless something is wrong."""
+    seconds = analysis.table.values.size / 1e7
+    verdict = here.work(msg("Checking the accuracy"), (), seconds, lambda: check_accuracy(analysis))
+    if not verdict.passed:
+        here.head.error(literal(verdict.sentence))
+    with st.expander(tr("Method and checks"), expanded=not verdict.passed):
+        for fact in analysis.facts_sentence(), verdict.sentence, sentences(*analysis.advice.notes):
+            aside(fact)
 
 
 show(STUDY, draw)

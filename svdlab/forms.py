@@ -15,11 +15,15 @@ def has_full_form(result: SVD) -> bool:
     return result.complete and max(result.shape) <= FULL_SIDE
 
 
+def form_on_offer(result: SVD, form: str) -> str:
+    return "thin" if form == "full" and not has_full_form(result) else form
+
+
 def in_form(result: SVD, form: str, k: int) -> SVD:
     """`form` is "thin", "truncated" or "full". All three share their leading vectors."""
     if form == "truncated":
         return result.truncate(k)
-    return full_form(result) if form == "full" else result
+    return full_form(result) if form_on_offer(result, form) == "full" else result
 
 
 def full_form(result: SVD) -> SVD:

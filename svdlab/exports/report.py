@@ -2,23 +2,22 @@
 
 import base64
 import json
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from html import escape
 from string import Template
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import plotly.graph_objects as go
 from plotly.offline import get_plotlyjs
 
-from svdcore.messages import msg, sentences
-from svdlab.analysis import Analysis
 from svdlab.figures import live
-from svdlab.figures.heatmaps import factor_heatmaps
-from svdlab.figures.live import web_source
-from svdlab.figures.spectrum import sigma_bars
+from svdlab.figures.looks import saving_words
+from svdlab.figures.rank_control import CONTROL_CSS, CONTROL_JS
 from svdlab.locale import language, translated
 
-_PAGE = Template(web_source("report.html"))
+_PAGE, _CHARTS, _VIEW = (
+    Template(live.web_source(f"report{part}.html")) for part in ("", "_charts", "_view")
+)
 
 
 class Block(NamedTuple):
@@ -33,7 +32,7 @@ def html_page(title: str, *blocks: Block) -> bytes:
     return _PAGE.substitute(
         language=language(),
         title=_text(title),
-        library=f"<script>{get_plotlyjs()}</script>" if body.needs_plotly else "",
+        library=_chart_library() if body.needs_plotly else "",
         body=body.html,
     ).encode()
 
@@ -61,11 +60,43 @@ def table(header: Sequence[str], rows: Iterable[Sequence[str]]) -> Block:
 def chart(figure: go.Figure) -> Block:
     on_paper = go.Figure(figure).update_layout(template="plotly_white")
     config = {"displayModeBar": False}
-    return Block(on_paper.to_html(full_html=False, include_plotlyjs=False, config=config), True)
+    plot = on_paper.to_html(full_html=False, include_plotlyjs=False, config=config)
+    return Block(f'<div class="chart">{plot}</div>', needs_plotly=True)
+
+
+def live_view(payload: bytes, control: Mapping[str, Any]) -> Block:
+    """The rank control and the view that follows it. `control` is from `control_data`."""
+    return Block(
+        _VIEW.substitute(
+            css=CONTROL_CSS + live.VIEW_CSS,
+            control_js=_inline(CONTROL_JS),
+            view_js=_inline(live.VIEW_JS),
+            control=_json(control),
+            payload=base64.b64encode(payload).decode(),
+        )
+    )
 
 
 def side_by_side(*blocks: Block) -> Block:
     return _wrapped("section", *blocks)
+
+
+def _chart_library() -> str:
+    return _CHARTS.substitute(
+        css=live.SAVE_CSS,
+        plotly=get_plotlyjs(),
+        js=_inline(live.SAVE_JS),
+        words=_json(saving_words()),
+    )
+
+
+def _inline(module: str) -> str:
+    return module.replace("export default ", "")
+
+
+def _json(data: Mapping[str, Any]) -> str:
+    """Inside a script, where "</" would end it."""
+    return json.dumps(data).replace("<", "\\u003c")
 
 
 def _text(text: str) -> str:
@@ -79,27 +110,3 @@ def _element(tag: str, text: str) -> Block:
 def _wrapped(tag: str, *blocks: Block) -> Block:
     inner = "\n".join(block.html for block in blocks)
     return Block(f"<{tag}>{inner}</{tag}>", any(block.needs_plotly for block in blocks))
-
-
-def html_report(
-    analysis: Analysis, k: int, name: str, notes: list[str], log: bool = False
-) -> bytes:
-    """The Decompose view, slider included."""
-    result, labelled = analysis.result, analysis.table
-    control = {"k": k, "least": 1, "most": len(result.s), "suggested": analysis.default_k}
-    view = Template(web_source("report_view.html")).substitute(
-        css=live.CONTROL_CSS + live.VIEW_CSS,
-        js=(live.CONTROL_JS + live.VIEW_JS).replace("export default ", ""),
-        control=json.dumps(control | {"live": True, "token": ""}),
-        payload=base64.b64encode(live.matrix_payload(analysis)).decode(),
-    )
-    factors = factor_heatmaps(result, k, labelled.row_labels, labelled.col_labels)
-    return html_page(
-        msg("SVD of {name}", name=name),
-        Block(view),
-        chart(sigma_bars(result, k, analysis.advice.k, analysis.energy_word, log)),
-        paragraph(sentences(analysis.kept_sentence(k), analysis.advice_sentence())),
-        side_by_side(*(chart(factor.figure) for factor in factors)),
-        heading(msg("How it was made")),
-        bullets([*notes, *analysis.notes, analysis.facts_sentence()]),
-    )

@@ -1,117 +1,83 @@
-"""Heatmaps with labels, and the factors laid out as U · Σ · Vᵀ."""
+"""Heatmaps with labels, and with their numbers where those fit."""
 
 from collections.abc import Sequence
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 import plotly.graph_objects as go
 
-from svdcore import SVD
-from svdcore.approximation import block_edges, block_means
-from svdcore.arrays import Floats
-from svdlab.figures.labels import block_labels, text_width, tick_labels
-from svdlab.figures.style import DIVERGING, GREY, MAGNITUDE, figure, label_axis
+from svdcore.arrays import Floats, Mask
+from svdlab.figures.labels import text_width, tick_labels
+from svdlab.figures.style import DIVERGING, MAGNITUDE, figure, label_axis
+from svdlab.locale import tr
 from svdlab.wording import number
 
-__all__ = [
-    "MOST_COMPONENTS",
-    "MOST_LINES",
-    "block_labels",
-    "factor_heatmaps",
-    "factors_note",
-    "heatmap",
-]
-MOST_LINES, MOST_COMPONENTS = 100, 24
+_FILLED = "rgba(139,146,156,0.4)"
+_PLACE = "%{y}<br>%{x}<br>"
 
 
 def heatmap(
     values: Floats,
     rows: Sequence[str],
     columns: Sequence[str],
-    *,
-    kept: tuple[int, int] | None = None,
     noise: float = 0.0,
+    filled: Mask | None = None,
+    *,
     numbered_columns: int = 8,
     signed: bool = True,
 ) -> go.Figure:
-    """Row 1 at the top. Cells outside the first `kept` rows and columns are dimmed."""
+    """Row 1 at the top. Values up to `noise` show as 0, and `filled` cells in grey."""
     m, n = values.shape
     values = np.where(np.abs(values) <= noise, 0.0, values)
+    filled = np.zeros((m, n), bool) if filled is None else filled
     limit = float(np.abs(np.nan_to_num(values)).max()) or 1.0
-    top, left = (min(size, most) for size, most in zip(kept or (m, n), (m, n), strict=True))
-    blocks = [(0, top, 0, left, 1.0), (0, top, left, n, 0.3), (top, m, 0, n, 0.3)]
-    traces: list[dict[str, Any]] = []
-    for a, b, c, d, opacity in (
-        block for block in blocks if block[1] > block[0] and block[3] > block[2]
-    ):
-        part = values[a:b, c:d]
-        traces.append(
-            {
-                "type": "heatmap",
-                "y0": a,
-                "dy": 1,
-                "x0": c,
-                "dx": 1,
-                "opacity": opacity,
-                "z": part.astype(np.float32)
-                if values.size > 400 and 1e-30 < limit < 1e30
-                else part,
-                "coloraxis": "coloraxis",
-                "hoverongaps": False,
-                "xgap": int(n <= 30),
-                "ygap": int(m <= 30),
-                "hovertemplate": "%{y}<br>%{x}<br><b>%{z:.6~g}</b><extra></extra>",
-            }
-        )
-        if m <= 20 and n <= numbered_columns:
-            y, x = np.mgrid[a:b, c:d].reshape(2, -1)
-            traces.append(
-                {
-                    "type": "scatter",
-                    "mode": "text",
-                    "x": x,
-                    "y": y,
-                    "hoverinfo": "skip",
-                    "text": [_cell_text(value, limit) for value in part.ravel()],
-                    "textfont": {"size": 11},
-                    "opacity": max(opacity, 0.5),
-                    "showlegend": False,
-                }
-            )
-    bar = {"thickness": 8, "len": 1, "outlinewidth": 0, "exponentformat": "e", "nticks": 5}
-    scale = {"colorscale": DIVERGING, "cmin": -limit, "cmax": limit, "colorbar": bar}
-    if not signed:
-        scale |= {"colorscale": MAGNITUDE, "cmin": 0}
-    # Fixed margins: Plotly's automatic ones measure and redraw, at three times the cost.
-    left_margin, longest = _width(rows), _width(columns)
-    slanted = longest > 24 and longest * min(n, 12) > 25 * numbered_columns
-    top_margin = 28 + int(0.75 * longest) if slanted else 30
+    observed = np.where(filled, np.nan, values)
+    is_compact = values.size > 400 and 1e-30 < limit < 1e30
+    grid = {"type": "heatmap", "hoverongaps": False, "xgap": int(n <= 30), "ygap": int(m <= 30)}
+    colours = {
+        "z": observed.astype(np.float32) if is_compact else observed,
+        "coloraxis": "coloraxis",
+        "hovertemplate": _PLACE + "<b>%{z:.6~g}</b><extra></extra>",
+    }
+    traces = [grid | colours]
+    if filled.any():
+        traces.append(grid | _filled_cells(values, filled))
+    if m <= 20 and n <= numbered_columns:
+        traces.append(_numbers(values, filled, limit))
     return figure(
         traces,
-        top_margin + int(np.clip(10 + 28 * m, 100, 420)),
-        margin={"l": left_margin + 18, "r": 72, "t": top_margin, "b": 8, "autoexpand": False},
-        coloraxis=scale,
-        shapes=_kept_outline(top, left) if (top, left) != (m, n) and top * left and n <= 30 else [],
+        coloraxis=_colour_scale(limit, signed),
         dragmode=False,
-        xaxis=_axis(
-            columns,
-            12 if slanted or n <= numbered_columns else 8,
-            range=[-0.5, n - 0.5],
-            side="top",
-            tickangle=-45 if slanted else 0,
-        ),
-        yaxis=_axis(rows, 25, range=[m - 0.5, -0.5]),
+        meta={"xaxis": tr("column"), "yaxis": tr("row")},
+        **_frame(rows, columns, numbered_columns),
     )
 
 
-def _width(labels: Sequence[str]) -> int:
-    """About how many pixels the widest tick takes."""
-    return 6 * max(map(text_width, tick_labels(labels))) + 4
+def _filled_cells(values: Floats, filled: Mask) -> dict[str, Any]:
+    texts = np.full(values.shape, "", object)
+    texts[filled] = [number(value, 6) for value in values[filled]]
+    return {
+        "z": np.where(filled, np.float32(1), np.nan),
+        "text": texts,
+        "colorscale": [[0, _FILLED], [1, _FILLED]],
+        "showscale": False,
+        "hovertemplate": _PLACE + "<b>%{text}</b> (" + tr("filled") + ")<extra></extra>",
+    }
 
 
-def _kept_outline(rows: int, columns: int) -> list[dict[str, Any]]:
-    corners = {"x0": -0.5, "y0": -0.5, "x1": columns - 0.5, "y1": rows - 0.5}
-    return [{"type": "rect", "line": {"color": GREY, "width": 2}, **corners}]
+def _numbers(values: Floats, filled: Mask, limit: float) -> dict[str, Any]:
+    y, x = np.indices(values.shape).reshape(2, -1)
+    texts = (_cell_text(value, limit) for value in values.flat)
+    return {
+        "type": "scatter",
+        "mode": "text",
+        "x": x,
+        "y": y,
+        "text": [f"<i>({t})</i>" if f else t for t, f in zip(texts, filled.flat, strict=True)],
+        "textfont": {"size": 11},
+        "hoverinfo": "skip",
+        "showlegend": False,
+    }
 
 
 def _cell_text(value: float, limit: float) -> str:
@@ -120,71 +86,26 @@ def _cell_text(value: float, limit: float) -> str:
     return number(value, 3)
 
 
-def _axis(labels: Sequence[str], most_ticks: int, **more: Any) -> dict[str, Any]:
-    return label_axis(labels, most_ticks, automargin=False, **more)
+def _colour_scale(limit: float, signed: bool) -> dict[str, Any]:
+    bar = {"thickness": 8, "len": 1, "outlinewidth": 0, "exponentformat": "e", "nticks": 5}
+    colours, least = (DIVERGING, -limit) if signed else (MAGNITUDE, 0)
+    return {"colorscale": colours, "cmin": least, "cmax": limit, "colorbar": bar}
 
 
-class Factor(NamedTuple):
-    name: str
-    shape: tuple[int, int]
-    figure: go.Figure
+def _frame(rows: Sequence[str], columns: Sequence[str], room: int) -> dict[str, Any]:
+    """Fixed margins: Plotly's automatic ones measure and redraw, at three times the cost."""
+    m, n, longest = len(rows), len(columns), _width(columns)
+    slanted = longest > 24 and longest * min(n, 12) > 25 * room
+    top = 28 + int(0.75 * longest) if slanted else 30
+    across = {"range": [-0.5, n - 0.5], "side": "top", "tickangle": -45 if slanted else 0}
+    return {
+        "height": top + int(np.clip(10 + 28 * m, 100, 420)),
+        "margin": {"l": _width(rows) + 18, "r": 72, "t": top, "b": 8, "autoexpand": False},
+        "xaxis": label_axis(columns, 12 if slanted or n <= room else 8, automargin=False, **across),
+        "yaxis": label_axis(rows, 25, automargin=False, range=[m - 0.5, -0.5]),
+    }
 
 
-def factor_heatmaps(
-    result: SVD, k: int, rows: Sequence[str], columns: Sequence[str], first: int = 0
-) -> list[Factor]:
-    """At most MOST_COMPONENTS from `first` on, with long sides pooled to MOST_LINES."""
-    U, Vt = result.U, result.Vt
-    most = MOST_LINES if max(U.shape[1], len(Vt)) > len(result.s) else MOST_COMPONENTS
-    us, vs = (range(first, min(count, first + most)) for count in (U.shape[1], len(Vt)))
-    row_edges, column_edges = block_edges(len(U), MOST_LINES), block_edges(Vt.shape[1], MOST_LINES)
-    sigma = np.zeros((len(us), len(vs)))
-    np.fill_diagonal(sigma, result.s[first : first + most])
-    u_names, v_names = [f"u{i + 1}" for i in us], [f"v{i + 1}" for i in vs]
-    kept = max(k - first, 0)
-    return [
-        Factor(
-            "U",
-            (len(U), U.shape[1]),
-            heatmap(
-                block_means(U[:, us.start : us.stop], row_edges),
-                block_labels(rows, row_edges),
-                u_names,
-                kept=(len(U), kept),
-                noise=1e-13,
-            ),
-        ),
-        Factor(
-            "Σ",
-            (U.shape[1], len(Vt)),
-            heatmap(
-                sigma,
-                [str(i + 1) for i in us],
-                [str(i + 1) for i in vs],
-                kept=(kept, kept),
-                noise=result.tolerance,
-                numbered_columns=6,
-            ),
-        ),
-        Factor(
-            "Vᵀ",
-            (len(Vt), Vt.shape[1]),
-            heatmap(
-                block_means(Vt[vs.start : vs.stop], column_edges, axis=1),
-                v_names,
-                block_labels(columns, column_edges),
-                kept=(kept, Vt.shape[1]),
-                noise=1e-13,
-            ),
-        ),
-    ]
-
-
-def factors_note(result: SVD, first: int = 0) -> str:
-    """What `factor_heatmaps` leaves out or pools."""
-    count, notes = len(result.s), []
-    if count > MOST_COMPONENTS and max(result.U.shape[1], len(result.Vt)) == count:
-        notes.append(f"Components {first + 1} to {min(first + MOST_COMPONENTS, count)} are shown.")
-    if max(result.shape) > MOST_LINES:
-        notes.append(f"A side longer than {MOST_LINES} is pooled into block means.")
-    return " ".join(notes)
+def _width(labels: Sequence[str]) -> int:
+    """About how many pixels the widest tick takes."""
+    return int(6.5 * max(map(text_width, tick_labels(labels)))) + 4

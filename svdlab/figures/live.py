@@ -3,87 +3,127 @@
 import hashlib
 import json
 import struct
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
 from svdcore import SVD
-from svdcore.approximation import block_edges, block_means
-from svdcore.arrays import Floats, unit_of
+from svdcore.arrays import Floats, Indices, unit_of
 from svdcore.pictures import Pixels
+from svdcore.values import block_edges, block_means, pooled, stored, window
 from svdlab.analysis import Analysis
-from svdlab.figures.heatmaps import block_labels
+from svdlab.figures.labels import block_labels, short_labels, tick_labels
+from svdlab.forms import full_form, has_full_form
 
 _WEB = Path(__file__).parent / "web"
 _FACTOR_BYTES = 3_000_000
-_MOST_SIDE, _LEAST_SIDE = 224, 32  # a panel is 230 pixels high
+_MOST_SIDE, _LEAST_SIDE = 224, 32  # a panel is at most 240 pixels high
+_TICK_WIDTHS = (22, 15, 11, 8)
 
 
 def web_source(*names: str) -> str:
     return "\n".join((_WEB / name).read_text(encoding="utf-8") for name in names)
 
 
-VIEW_JS = web_source("layers.js", "matrix_view.js", "image_view.js", "live_view.js")
-VIEW_CSS = web_source("live_view.css")
-CONTROL_JS, CONTROL_CSS = web_source("rank_control.js"), web_source("rank_control.css")
+VIEW_JS = web_source(
+    "elements.js",
+    "layers.js",
+    "panel.js",
+    "heatmap.js",
+    "bars.js",
+    "approximation_view.js",
+    "factors_view.js",
+    "matrix_view.js",
+    "image_view.js",
+    "save.js",
+    "save_panels.js",
+    "live_view.js",
+)
+VIEW_CSS = web_source("live_view.css", "save.css")
+SAVE_JS, SAVE_CSS = web_source("elements.js", "save.js", "save_chart.js"), web_source("save.css")
 
 
 def matrix_payload(analysis: Analysis) -> bytes:
-    """Block means of Aₖ follow exactly from block means of its factors.
-
-    Averaging would hide the residual, so a pooled view also gets one true cell per block.
-    """
-    table, result, scaling = analysis.table, analysis.result, analysis.fit.scaling
+    """Everything but words, so that visitors of any language can share it."""
+    table, result, mode = analysis.table, analysis.result, analysis.fit.scaling.mode
     (m, n), count = result.shape, len(result.s)
-    side = int(np.clip(_FACTOR_BYTES // (16 * count), _LEAST_SIDE, _MOST_SIDE))
+    factors = 5 if mode == "standardize" else 4
+    side = int(np.clip(_FACTOR_BYTES // (4 * factors * count), _LEAST_SIDE, _MOST_SIDE))
     rows, columns = block_edges(m, side), block_edges(n, side)
-    pooled, unit = max(m, n) > side, unit_of(table.values)
-    right = (result.s[:, None] * result.Vt) * (scaling.scales / unit)
-    means = scaling.means / unit
-
-    def pool(values: Any) -> Floats:
-        return block_means(block_means(values, rows), columns, axis=1)
-
-    arrays = {
-        "original": pool(table.values) / unit,
-        "left": block_means(result.U, rows).T,
-        "right": block_means(right, columns, axis=1),
-        "offset": block_means(means, columns),
-    }
-    i, j = (rows[:-1] + rows[1:]) // 2, (columns[:-1] + columns[1:]) // 2
-    if pooled:
-        arrays |= {"cells": table.values[np.ix_(i, j)] / unit, "cellLeft": result.U[i].T}
-        arrays |= {"cellRight": right[:, j], "cellOffset": means[j]}
-    if scaling.mode == "standardize" and n <= side:
-        arrays["spreads"] = np.where(scaling.constant, 1.0, scaling.scales / unit)
-    single = pooled and (m > 4 * side or n > side or count > 100)
-    arrays = {name: array.astype("<f4" if single else "<f8") for name, array in arrays.items()}
+    is_pooled, unit = max(m, n) > side, unit_of(stored(table.values))
+    single = is_pooled and (m > 4 * side or n > side or count > 100)
+    numbers = _numbers(analysis, rows, columns, unit)
+    arrays = {name: array.astype("<f4" if single else "<f8") for name, array in numbers.items()}
     if table.filled is not None:
-        arrays["filled"] = pool(table.filled).astype("<f4")
-        arrays["cellFilled"] = table.filled[np.ix_(i, j)].astype("u1")
-
-    def denoised(values: Floats, noise: float) -> list[float]:
-        return np.where(values > noise, values, 0.0).tolist()  # type: ignore[no-any-return]
-
+        arrays["filled"] = pooled(table.filled, rows, columns).astype("<f4")
+        arrays["cellFilled"] = table.filled[np.ix_(_middles(rows), _middles(columns))].astype("u1")
     header = {
         "kind": "matrix",
         "shape": [m, n],
         "count": count,
         "unit": unit,
-        "pooled": pooled,
-        "rowLabels": block_labels(table.row_labels, rows),
-        "columnLabels": block_labels(table.col_labels, columns),
+        "pooled": is_pooled,
+        "rows": _axis(table.row_labels, rows),
+        "columns": _axis(table.col_labels, columns),
         "noise": 1e-6 if single else analysis.noise / unit,
         "norm": analysis.norm,
-        "errors": denoised(analysis.errors, analysis.noise),
-        "spectral": denoised(result.errors("spectral"), result.tolerance),
+        "sigma": _denoised(result.s, result.tolerance),
+        "weights": (result.s if mode == "standardize" else result.s / unit).tolist(),
+        "errors": _denoised(analysis.errors, analysis.noise),
+        "spectral": _denoised(result.errors("spectral"), result.tolerance),
         "energies": result.energies().tolist(),
-        "word": analysis.energy_word,
-        "standardised": scaling.mode == "standardize",
-        "extraNumbers": n * ("none", "center", "standardize").index(scaling.mode),
+        "extraNumbers": n * ("none", "center", "standardize").index(mode),
     }
     return _pack(header, arrays)
+
+
+def _numbers(analysis: Analysis, rows: Indices, columns: Indices, unit: float) -> dict[str, Floats]:
+    """Aₖ / unit = offset + Σ leftᵢ · weightᵢ · rightᵢ, which holds for block means too.
+
+    Averaging would hide the residual, so a pooled view also gets one true cell per block.
+    The view takes U and Vᵀ from `left` and `right`, unless `Ut` and `Vt` are given.
+    """
+    values, result, scaling = analysis.table.values, analysis.result, analysis.fit.scaling
+    standardised, means = scaling.mode == "standardize", scaling.means / unit
+    right = result.Vt * (scaling.scales / unit) if standardised else result.Vt
+    arrays = {
+        "original": pooled(values, rows, columns) / unit,
+        "left": block_means(result.U, rows).T,
+        "right": block_means(right, columns, axis=1),
+        "offset": block_means(means, columns),
+    }
+    i, j = _middles(rows), _middles(columns)
+    if (len(i), len(j)) != result.shape:
+        arrays |= {"cells": window(values, i, j) / unit, "cellLeft": result.U[i].T}
+        arrays |= {"cellRight": right[:, j], "cellOffset": means[j]}
+    if standardised:
+        arrays["Vt"] = block_means(result.Vt, columns, axis=1)
+        if len(j) == result.shape[1]:
+            arrays["spreads"] = np.where(scaling.constant, 1.0, scaling.scales / unit)
+    if has_full_form(result):
+        full = full_form(result)
+        arrays |= {"Ut": full.U.T, "Vt": full.Vt}
+    return arrays
+
+
+def _middles(edges: Indices) -> Indices:
+    return (edges[:-1] + edges[1:]) // 2
+
+
+def _denoised(values: Floats, noise: float) -> list[float]:
+    return np.where(values > noise, values, 0.0).tolist()  # type: ignore[no-any-return]
+
+
+def _axis(labels: Sequence[str], edges: Indices) -> dict[str, Any]:
+    """The browser takes the longest ticks that it has room for."""
+    names = block_labels(labels, edges)
+    return {
+        "labels": names,
+        "ticks": [tick_labels(names, width) for width in _TICK_WIDTHS],
+        "samples": short_labels([labels[at] for at in _middles(edges)], 60),
+    }
 
 
 def image_payload(pixels: Pixels, channels: tuple[SVD, ...]) -> bytes:

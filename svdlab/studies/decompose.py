@@ -6,6 +6,9 @@ from typing import Any
 
 from svdcore.messages import listed, msg, sentences
 from svdlab.exports.decomposition import decomposition_files
+from svdlab.exports.decomposition_report import decomposition_report
+from svdlab.figures.looks import matrix_look
+from svdlab.forms import form_on_offer
 from svdlab.options import SWITCH, WHOLE, choice, option
 from svdlab.studies.matrices import ANNOTATIONS_FILE, MATRICES, Factored, MatrixOptions, factor
 from svdlab.studies.study import Study
@@ -17,6 +20,20 @@ class DecomposeOptions(MatrixOptions):
     log: bool = option(False, SWITCH, view=True)
     form: str = option("thin", choice("thin", "truncated", "full"), view=True)
     first: int = option(1, WHOLE, view=True)
+    cells_of: str = option("A", choice("A", "Ak", "residual", "U", "S", "Vt"), view=True)
+    from_row: int = option(1, WHOLE, view=True)
+    from_column: int = option(1, WHOLE, view=True)
+
+
+def look_of(factored: Factored, options: DecomposeOptions) -> dict[str, Any]:
+    analysis = factored.analysis
+    form = form_on_offer(analysis.result, options.form)
+    return matrix_look(analysis.fit.scaling.mode, log=options.log, form=form, first=options.first)
+
+
+def report(factored: Factored, options: DecomposeOptions, k: int) -> bytes:
+    reading, look = factored.matrix.notes + factored.doubts, look_of(factored, options)
+    return decomposition_report(factored.analysis, k, factored.name, reading, look)
 
 
 def summary(factored: Factored, options: DecomposeOptions, k: int) -> list[str]:
@@ -62,9 +79,9 @@ STUDY = Study(
     DecomposeOptions,
     factor,
     lambda factored: factored.ranks,
-    lambda factored, options, k: decomposition_files(factored.analysis, k),
+    lambda factored, options, k: decomposition_files(factored.analysis, k, options.form),
     record,
     summary,
-    same_for_every_k=("U.csv", "S.csv", "Vt.csv", "A.csv", "completed.csv"),
+    same_for_every_k=("U.csv", "S.csv", "Vt.csv", "A.csv", "completed.csv", "data.npz"),
     attachments=[ANNOTATIONS_FILE],
 )

@@ -17,6 +17,7 @@ from tests.browser.actions import (
     load,
     open_tab,
     set_rank,
+    type_cells,
 )
 from tests.published import BLOCKS
 from tests.samples import labelled_csv, npy, picture
@@ -29,7 +30,7 @@ def test_the_first_screen_shows_a_result(page, server):
     visit(page, server.url)
     assert drawn_numbers(page, 1).tolist() == BLOCKS.ravel().tolist()
     assert page.locator(".svd-numbers").nth(2).inner_text().split() == ["0"] * 35
-    for part in SLIDER, ".svd-live", ".js-plotly-plot":
+    for part in SLIDER, ".svd-live":
         expect(page.locator(part).first).to_be_in_viewport(ratio=1)
 
 
@@ -122,18 +123,12 @@ def test_the_import_summary_stays_open_and_an_override_can_be_cleared(page, serv
 
 def test_pasting_and_editing_a_cell(page, server):
     visit(page, server.url)
-    page.get_by_text("Paste or type").click()
+    page.get_by_text("Paste or type", exact=True).click()
     page.get_by_role("textbox", name="Paste a matrix").fill("[1/2 2; 3 4]")
     page.get_by_role("button", name="Use this text").click()
     expect(page.get_by_text("A, 2×2")).to_be_visible()
-    page.get_by_text("Paste or type").click()
-    page.get_by_text("Edit cells").click()
-    settle(page)
-    grid = page.get_by_test_id("stSidebar").get_by_test_id("stDataFrame")
-    grid.click(position={"x": grid.bounding_box()["width"] - 25, "y": 50})
-    page.keyboard.press("Enter")
-    page.locator("#portal input").fill("7")
-    page.keyboard.press("Enter")
+    page.get_by_text("Paste or type", exact=True).click()
+    type_cells(page, "1, 2", "7")
     expect(page.locator(".svd-numbers").first.locator("span")).to_have_text(["0.5", "7", "3", "4"])
 
 

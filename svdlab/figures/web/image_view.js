@@ -7,7 +7,7 @@ const clip = (level) => (level < 0 ? 0 : level > 255 ? 255 : level);
 const opaque = (r, g, b) => r | (g << 8) | (b << 16) | (255 << 24);
 const asColours = (planes) => [0, 1, 2].map((channel) => planes[channel] ?? planes[0]);
 
-function imageView(panels, header, arrays) {
+function imageView(panels, header, arrays, words) {
   const [height, width, depth] = header.shape;
   const { pixels } = arrays;
   const sums = Array.from({ length: depth }, (_, channel) => {
@@ -19,7 +19,7 @@ function imageView(panels, header, arrays) {
   const [original, middle, residual] = [0, 1, 2].map(() => {
     const panel = element(panels, "figure", "svd-panel svd-picture");
     const title = element(panel, "figcaption");
-    const made = surface(panel, width, height);
+    const made = surface(element(panel, "canvas"), width, height);
     made.canvas.setAttribute("role", "img");
     const show = (text) => {
       title.textContent = made.canvas.ariaLabel = text;
@@ -31,7 +31,7 @@ function imageView(panels, header, arrays) {
   for (let i = 0, at = 0; at < pixels.length; i++, at += depth) {
     original.words[i] = opaque(pixels[at], pixels[at + step], pixels[at + 2 * step]);
   }
-  original.show(`Original, ${width}×${height}`);
+  original.show(`${words.original}, ${width}×${height}`);
 
   // The error is that of the picture as shown: rounded, and clipped to 0…255.
   const paint = (planes, gain) => {
@@ -55,7 +55,7 @@ function imageView(panels, header, arrays) {
   };
 
   return {
-    note: "In the residual and in a single layer, mid-grey is zero.",
+    note: () => words.zeroIsGrey,
     layOut() {},
     draw(k, { alone, magnify }) {
       const gain = magnify ? MAGNIFICATION : 1;
@@ -67,14 +67,14 @@ function imageView(panels, header, arrays) {
           for (let i = 0; i < plane.length; i++) middle.data[4 * i + channel] = zero + plane[i];
         });
       }
-      middle.show(alone ? `Layer ${k} alone` : `Rank ${k}`);
-      residual.show(magnify ? `Residual × ${gain}` : "Residual");
+      middle.show(fill(alone ? words.layerAlone : words.rank, { k }));
+      residual.show(magnify ? `${words.residual} × ${gain}` : words.residual);
       const stored = depth * k * (height + width + 1);
       const decibels = 10 * Math.log10(255 ** 2 / meanSquare);
       return [
-        ["PSNR", meanSquare ? `${decibels.toFixed(1)} dB` : "∞", meanSquare ? "" : "exact"],
-        ["numbers stored", formatCount(stored), `against ${formatCount(pixels.length)}`],
-        ["share of the original", formatPercent(stored / pixels.length)],
+        ["PSNR", meanSquare ? `${decibels.toFixed(1)} dB` : "∞", meanSquare ? "" : words.exact],
+        [words.stored, formatCount(stored), fill(words.against, { count: formatCount(pixels.length) })],
+        [words.share, formatPercent(stored / pixels.length, words)],
       ];
     },
   };

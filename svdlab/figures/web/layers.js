@@ -1,4 +1,4 @@
-// What the matrix and image views share: the payload, the running sum of layers, DOM helpers.
+// The payload, and the running sum of its layers.
 
 const ARRAY_TYPES = {
   float32: Float32Array,
@@ -72,44 +72,3 @@ class LayerSum {
     }
   }
 }
-
-// Components have no sandbox, so text only ever goes in through textContent.
-function element(parent, tag, className = "", text = "") {
-  const made = parent.appendChild(document.createElement(tag));
-  if (className) made.className = className;
-  made.textContent = text;
-  return made;
-}
-
-function surface(parent, width, height) {
-  const canvas = Object.assign(element(parent, "canvas"), { width, height });
-  const context = canvas.getContext("2d");
-  const image = context.createImageData(width, height);
-  const words = new Int32Array(image.data.buffer);
-  return { canvas, data: image.data, words, show: () => context.putImageData(image, 0, 0) };
-}
-
-function largest(values) {
-  let size = 0;
-  for (let i = 0; i < values.length; i++) if (Math.abs(values[i]) > size) size = Math.abs(values[i]);
-  return size;
-}
-
-function formatNumber(value, digits = 4) {
-  if (Number.isNaN(value)) return "–";
-  const size = Math.abs(value);
-  if (size === 0) return "0";
-  if (size >= 10 ** (digits - 1) && size < 10 ** (digits + 2)) return value.toFixed(0);
-  const rounded = Number(value.toPrecision(digits));
-  return size >= 1e-3 && size < 10 ** digits
-    ? String(rounded)
-    : rounded.toExponential().replace("+", "");
-}
-
-function formatPercent(share) {
-  if (share === 0 || share === 1) return `${100 * share}%`;
-  if (share > 0.9999 && share < 1) return "over 99.99%";
-  return share < 1e-4 ? "under 0.01%" : `${formatNumber(100 * share, share > 0.999 ? 4 : 3)}%`;
-}
-
-const formatCount = (count) => count.toLocaleString("en-US");

@@ -1,44 +1,66 @@
 // The live view: follows the rank control and redraws from the factors, with no server.
+// The control also carries the `look`: the reader's words and options, which the payload lacks.
 
-function mountView(parent, bytes, header) {
-  const root = element(parent, "div", `svd-live svd-${header.kind}`);
+function buildView(root, header, arrays, words) {
+  root.replaceChildren();
   const figures = element(root, "dl", "svd-figures");
   const panels = element(root, "div", "svd-panels");
   const footer = element(root, "div", "svd-footer");
-  const view = (header.kind === "image" ? imageView : matrixView)(panels, header, readArrays(bytes, header));
-  const [alone, magnify] = ["Show layer k alone", "Magnify the residual"].map((text) => {
+  const view = (header.kind === "image" ? imageView : matrixView)(panels, header, arrays, words);
+  const [alone, magnify] = [words.showLayerAlone, words.magnify].map((text) => {
     const label = element(footer, "label");
     const box = Object.assign(element(label, "input"), { type: "checkbox" });
     label.append(text);
     return box;
   });
-  element(footer, "span", "", view.note);
+  if (view.panels) saveControls(footer, view, words, () => root.dataset.rank);
+  const note = element(footer, "span", "svd-note");
 
-  let frame = 0;
-  const draw = () => {
-    frame = 0;
-    const slider = document.querySelector('.svd-rank input[type="range"]');
-    if (!slider) return;
-    const k = Math.max(1, Math.min(slider.valueAsNumber, header.count));
+  const draw = (k, look) => {
+    const facts = view.draw(k, { ...look, alone: alone.checked, magnify: magnify.checked });
     figures.replaceChildren();
-    for (const [name, value, aside] of view.draw(k, { alone: alone.checked, magnify: magnify.checked })) {
+    for (const [name, value, aside] of facts) {
       const figure = element(figures, "div");
       element(figure, "dt", "", name);
       element(element(figure, "dd", "", value), "small", "", aside ? ` (${aside})` : "");
     }
+    setText(note, view.note(k, look));
+  };
+  return { draw, layOut: view.layOut };
+}
+
+function mountView(parent, bytes, header) {
+  const root = element(parent, "div", `svd-live svd-${header.kind}`);
+  const gauge = element(parent, "div"); // empty, so drawing cannot resize it
+  const arrays = readArrays(bytes, header);
+  let [view, wording, width, frame] = [null, null, null, 0];
+
+  const draw = () => {
+    frame = 0;
+    const control = document.querySelector(".svd-rank");
+    const look = control?.look;
+    if (look?.kind !== header.kind) return;
+    const k = clamp(control.querySelector('[type="range"]').valueAsNumber, 1, header.count);
+    if (wording !== JSON.stringify(look.words)) {
+      [view, wording, width] = [buildView(root, header, arrays, look.words), JSON.stringify(look.words), null];
+      view.draw(k, look); // the figures and the note take room, which the layout must know of
+    }
+    if (width === null) {
+      width = gauge.clientWidth;
+      view.layOut(k, look);
+    }
+    view.draw(k, look);
     root.dataset.rank = k;
   };
   // However fast the slider moves, a frame is drawn only once.
   const requestDraw = () => (frame ||= requestAnimationFrame(draw));
-  let width = null;
   const observer = new ResizeObserver(() => {
-    if (width === root.clientWidth) return;
-    width = root.clientWidth;
-    view.layOut();
+    if (width === gauge.clientWidth) return;
+    width = null;
     draw();
   });
-  observer.observe(element(root, "div")); // empty, so drawing cannot resize it
-  footer.onchange = requestDraw;
+  observer.observe(gauge);
+  root.onchange = requestDraw;
   document.addEventListener("svdlab-rank", requestDraw);
 
   return {
@@ -48,6 +70,7 @@ function mountView(parent, bytes, header) {
       cancelAnimationFrame(frame);
       document.removeEventListener("svdlab-rank", requestDraw);
       root.remove();
+      gauge.remove();
     },
   };
 }

@@ -1,0 +1,83 @@
+// A matrix in colour, with its numbers where they fit.
+
+// Canvas pixels as little-endian words: 0xAABBGGRR.
+const NEGATIVE = 0xd8863b;
+const POSITIVE = 0x2a77e8;
+const MISSING = 0x6e8c8c8c;
+const DIMMED = 0.2;
+const MOST_NUMBERED_CELLS = 400;
+
+class Heatmap extends Panel {
+  constructor(...options) {
+    super(...options);
+    this.canvas = element(this.plot, "canvas");
+    this.numbers = element(this.plot, "div", "svd-numbers");
+    [this.low, , this.high] = ["span", "i", "span"].map((tag) => element(this.key, tag));
+  }
+
+  setAxes(rows, columns) {
+    Object.assign(this, { rows, columns });
+    const [m, n] = [rows.labels.length, columns.labels.length];
+    this.surface = surface(this.canvas, n, m);
+    this.numbers.replaceChildren();
+    this.numbers.style.gridTemplateColumns = `repeat(${n}, minmax(0, 1fr))`;
+    const numbered = m * n <= MOST_NUMBERED_CELLS ? m * n : 0;
+    this.cells = Array.from({ length: numbered }, () => element(this.numbers, "span"));
+  }
+
+  layOut(gutter) {
+    super.layOut(gutter);
+    const { clientWidth, clientHeight } = this.plot;
+    const room = clientHeight / this.canvas.height >= 13 ? clientWidth / this.canvas.width : 0;
+    this.digits = room >= 48 ? 4 : room >= 34 ? 3 : room >= 24 ? 2 : 0;
+  }
+
+  // `shades` run from −limit to limit, which `keyText` words. `filled` is the share of each cell
+  // that was missing, and `kept` the rows and columns that are not dimmed.
+  draw({ title, write, shades, limit, keyText, filled, kept }) {
+    const { data, words } = this.surface;
+    const { width, height } = this.canvas;
+    const [keptRows, keptColumns] = kept ?? [height, width];
+    for (let i = 0, cell = 0; i < height; i++) {
+      for (let j = 0; j < width; j++, cell++) {
+        const level = shades[cell] / limit;
+        const strongest = i < keptRows && j < keptColumns ? 255 : 255 * DIMMED;
+        const opacity = (Math.min(Math.abs(level), 1) * strongest + 0.5) << 24;
+        words[cell] = level < 0 ? NEGATIVE | opacity : level >= 0 ? POSITIVE | opacity : MISSING;
+      }
+    }
+    filled?.forEach((share, cell) => {
+      for (let at = 4 * cell; share && at < 4 * cell + 4; at++) data[at] += 0.6 * share * (140 - data[at]);
+    });
+    this.surface.show();
+    setText(this.low, `−${keyText}`);
+    setText(this.high, keyText);
+    this.cells.forEach((span, cell) => {
+      const isKept = cell < keptRows * width && cell % width < keptColumns;
+      setText(span, this.digits ? write(cell, this.digits) : "");
+      span.className = filled?.[cell] ? "svd-filled" : isKept ? "" : "svd-dropped";
+    });
+    this.drawn(title);
+  }
+
+  // The plot as SVG. Its pixels are enlarged here, as most viewers would blur them.
+  picture(parent, width, height) {
+    const sharp = Object.assign(document.createElement("canvas"), { width: 2 * width, height: 2 * height });
+    Object.assign(sharp.getContext("2d"), { imageSmoothingEnabled: false })
+      .drawImage(this.canvas, 0, 0, sharp.width, sharp.height);
+    shape(parent, "image", { width, height }).setAttributeNS("http://www.w3.org/1999/xlink", "xlink:href", sharp.toDataURL());
+    const { width: n, height: m } = this.canvas;
+    this.cells.forEach(({ textContent, className }, cell) => {
+      const [x, y] = [(((cell % n) + 0.5) * width) / n, ((Math.floor(cell / n) + 0.5) * height) / m + 4];
+      const style = { "svd-filled": { "font-style": "italic" }, "svd-dropped": { opacity: 0.45 } }[className];
+      if (textContent) shape(parent, "text", { x, y, "text-anchor": "middle", ...style }, textContent);
+    });
+  }
+
+  legend(parent, width) {
+    const bar = { x: width / 2 - 60, y: -8, width: 120, height: 9 };
+    shape(parent, "text", { x: bar.x - 5, "text-anchor": "end" }, this.low.textContent);
+    shape(parent, "rect", { ...bar, fill: "url(#diverging)" });
+    shape(parent, "text", { x: bar.x + bar.width + 5 }, this.high.textContent);
+  }
+}
