@@ -3,12 +3,12 @@
 import streamlit as st
 
 from svdcore.messages import msg, sentences
-from svdcore.pictures import break_even, rebuild, spectra
-from svdlab.exports.pictures import costs, factor_archive, png
-from svdlab.exports.tables import components, matrix_csv
+from svdcore.pictures import break_even
+from svdlab.exports.pictures import encodings
 from svdlab.figures.live import image_payload
-from svdlab.figures.spectrum import curves
+from svdlab.figures.looks import image_look
 from svdlab.readers.images import Picture
+from svdlab.studies import image
 from svdlab.studies.image import STUDY, FactoredPicture
 from svdlab.studies.study import StudyOptions
 from svdlab.ui.charts import chart
@@ -17,65 +17,41 @@ from svdlab.ui.elements import literal, records, say
 from svdlab.ui.frame import show
 from svdlab.ui.page import Page
 from svdlab.ui.rank import rank_control
-from svdlab.wording import number, quoted
+from svdlab.wording import quoted
+
+Here = Page[Picture, StudyOptions, FactoredPicture]
 
 
-def draw(here: Page[Picture, StudyOptions, FactoredPicture]) -> None:
+def draw(here: Here) -> None:
     factored = here.run()
     pixels, channels = factored.picture.pixels, factored.channels
-    height, width, depth = pixels.shape
     if here.workspace.desk.source.files:
         here.head.caption(literal(sentences(quoted(here.data.name), *factored.picture.notes)))
     view = here.work(msg("Packing the picture"), (), 0, lambda: image_payload(pixels, channels))
-    k = rank_control(here, STUDY.ranks(factored), view)
-
-    names = ["red", "green", "blue"] if depth == 3 else ["grey"]
-    sigma = spectra(channels)
+    k = rank_control(here, STUDY.ranks(factored), view, image_look())
     left, right = st.columns(2, gap="medium")
     with left:
-        figure = curves(dict(zip(names, sigma, strict=True)), "component", "σ", log=True, mark=k)
-        chart(
-            figure,
-            "singular-values-by-channel",
-            f"Each channel has its own SVD. Past k = {break_even(height, width)}, the "
-            f"break-even point, the factors hold more numbers than the picture.",
+        meaning = msg(
+            "Each channel has its own SVD. Past k = {k}, the break-even point, the factors hold "
+            "more numbers than the picture.",
+            k=break_even(*pixels.shape[:2]),
         )
+        chart(image.spectrum(factored, k), "singular-values-by-channel", meaning)
     with right:
-        cost = here.work.given(k)(
-            msg("Comparing with JPEG"), (), 0.0, lambda: costs(pixels, channels, k)
-        )
-        records(
-            {
-                "stored as": [
-                    "raw pixels",
-                    f"rank-{k} factors (16-bit, zipped)",
-                    f"JPEG, quality {cost.jpeg.quality}",
-                ],
-                "bytes": [f"{size:,}" for size in (pixels.size, cost.factor_bytes, cost.jpeg.size)],
-                "PSNR (dB)": [number(x, 3) for x in (float("inf"), cost.psnr, cost.jpeg.psnr)],
-            }
-        )
-        match = (
-            "at least this PSNR"
-            if cost.jpeg.psnr >= cost.psnr
-            else "the highest quality, which falls short of this PSNR"
-        )
-        say(
-            f"The factors take {number(cost.factor_bytes / cost.jpeg.size, 2)} times the "
-            f"bytes of a JPEG of {match}."
-        )
-        with st.container(horizontal=True):
-            download(
-                here, f"Rank {k} as PNG", "picture.png", lambda: png(rebuild(channels, k)), k=k
-            )
-            download(here, "Factors", "factors.npz", lambda: factor_archive(channels, k), k=k)
-            download(
-                here,
-                "σ as CSV",
-                "S.csv",
-                lambda: matrix_csv(sigma.T, components("σ", sigma.shape[1]), names),
-                k=None,
-            )
+        sizes_and_files(here, factored, k)
+
+
+def sizes_and_files(here: Here, factored: FactoredPicture, k: int) -> None:
+    """The files on offer are the very ones that are measured."""
+    pixels, channels = factored.picture.pixels, factored.channels
+    encoded = here.work(msg("Comparing with JPEG"), k, 0.0, lambda: encodings(pixels, channels, k))
+    records(image.sizes(pixels, encoded, k))
+    say(image.comparison(encoded))
+    with st.container(horizontal=True):
+        download(here, msg("Rank {k} as PNG", k=k), "picture.png", lambda: encoded.png, k=k)
+        download(here, "JPEG", "matching.jpg", lambda: encoded.jpeg.data, k=k)
+        download(here, msg("Factors"), "factors.npz", lambda: encoded.factors, k=k)
+        download(here, msg("σ as CSV"), "S.csv", lambda: image.sigma_csv(factored), k=None)
 
 
 show(STUDY, draw)

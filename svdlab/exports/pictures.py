@@ -1,4 +1,4 @@
-"""Pictures as files, and what a JPEG of the same quality costs."""
+"""A picture as files: at rank k, as its factors, and as a JPEG of the same quality."""
 
 import io
 from bisect import bisect_left
@@ -14,18 +14,24 @@ from svdcore.pictures import Pixels, psnr, rebuild
 
 class Jpeg(NamedTuple):
     quality: int
-    size: int
+    data: bytes
     psnr: float
 
 
-def _encode(pixels: Pixels, kind: str, **options: int) -> bytes:
-    out = io.BytesIO()
-    Image.fromarray(pixels[..., 0] if pixels.shape[2] == 1 else pixels).save(out, kind, **options)
-    return out.getvalue()
+class Encodings(NamedTuple):
+    """`psnr` is that of the picture at rank k, which `png` and `factors` both hold."""
+
+    psnr: float
+    png: bytes
+    factors: bytes
+    jpeg: Jpeg
 
 
-def png(pixels: Pixels) -> bytes:
-    return _encode(pixels, "PNG")
+def encodings(pixels: Pixels, channels: tuple[SVD, ...], k: int) -> Encodings:
+    rebuilt = rebuild(channels, k)
+    decibels = psnr(pixels, rebuilt)
+    jpeg = matching_jpeg(pixels, decibels)
+    return Encodings(decibels, _encode(rebuilt, "PNG"), _factor_archive(channels, k), jpeg)
 
 
 def matching_jpeg(pixels: Pixels, decibels: float) -> Jpeg:
@@ -36,12 +42,18 @@ def matching_jpeg(pixels: Pixels, decibels: float) -> Jpeg:
         # Halving the colour resolution, JPEG's default, would cap the PSNR at high qualities.
         data = _encode(pixels, "JPEG", quality=quality, subsampling=0 if quality > 90 else 2)
         decoded = np.asarray(Image.open(io.BytesIO(data))).reshape(pixels.shape)
-        return Jpeg(quality, len(data), psnr(pixels, decoded))
+        return Jpeg(quality, data, psnr(pixels, decoded))
 
     return attempt(1 + bisect_left(range(1, 100), decibels, key=lambda q: attempt(q).psnr))
 
 
-def factor_archive(channels: tuple[SVD, ...], k: int) -> bytes:
+def _encode(pixels: Pixels, kind: str, **options: int) -> bytes:
+    out = io.BytesIO()
+    Image.fromarray(pixels[..., 0] if pixels.shape[2] == 1 else pixels).save(out, kind, **options)
+    return out.getvalue()
+
+
+def _factor_archive(channels: tuple[SVD, ...], k: int) -> bytes:
     """The rank-k factors as a real file: 16-bit vectors and 32-bit σ, compressed."""
     out = io.BytesIO()
     np.savez_compressed(
@@ -51,14 +63,3 @@ def factor_archive(channels: tuple[SVD, ...], k: int) -> bytes:
         Vt=np.array([channel.Vt[:k] for channel in channels], dtype=np.float16),
     )
     return out.getvalue()
-
-
-class Costs(NamedTuple):
-    psnr: float
-    factor_bytes: int
-    jpeg: Jpeg
-
-
-def costs(pixels: Pixels, channels: tuple[SVD, ...], k: int) -> Costs:
-    decibels = psnr(pixels, rebuild(channels, k))
-    return Costs(decibels, len(factor_archive(channels, k)), matching_jpeg(pixels, decibels))

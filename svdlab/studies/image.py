@@ -1,18 +1,32 @@
 """A picture at rank k."""
 
+import math
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
+import plotly.graph_objects as go
+
 from svdcore import SVD
 from svdcore.messages import msg
-from svdcore.pictures import factor_channels
+from svdcore.pictures import Pixels, factor_channels, spectra
 from svdlab import limits
 from svdlab.examples.images import EXAMPLES
+from svdlab.exports.pictures import Encodings
+from svdlab.exports.tables import components, matrix_csv
+from svdlab.figures.spectrum import curves
+from svdlab.figures.style import BLUE, GREY
 from svdlab.files import File
 from svdlab.readers.images import WORKING_SIDE, Picture, read_image
 from svdlab.stages import Stage, at_once
 from svdlab.studies.study import Data, DataKind, Ranks, Study, StudyOptions
+from svdlab.wording import number
+
+# By the number of channels, their names and colours.
+_CHANNELS: dict[int, dict[str, str]] = {
+    1: {msg("grey"): GREY},
+    3: {msg("red"): "#d9534f", msg("green"): "#009e73", msg("blue"): BLUE},
+}
 
 
 def _read(files: Sequence[File], overrides: Mapping[str, Any]) -> Data[Picture]:
@@ -45,6 +59,45 @@ def run(data: Data[Picture], options: StudyOptions, stage: Stage = at_once) -> F
 
 def ranks(factored: FactoredPicture) -> Ranks:
     return Ranks(1, len(factored.channels[0].s), 20, advised=False)
+
+
+def spectrum(factored: FactoredPicture, k: int) -> go.Figure:
+    channels = _CHANNELS[len(factored.channels)]
+    series = dict(zip(channels, spectra(factored.channels), strict=True))
+    return curves(series, msg("component"), "σ", log=True, mark=k, colours=[*channels.values()])
+
+
+def sigma_csv(factored: FactoredPicture) -> bytes:
+    sigma = spectra(factored.channels).T
+    return matrix_csv(sigma, components("σ", len(sigma)), [*_CHANNELS[len(factored.channels)]])
+
+
+def sizes(pixels: Pixels, encoded: Encodings, k: int) -> dict[str, list[str]]:
+    jpeg = encoded.jpeg
+    rows = [
+        (msg("raw pixels"), pixels.size, math.inf),
+        (msg("rank {k} as PNG", k=k), len(encoded.png), encoded.psnr),
+        (msg("rank-{k} factors (16-bit, zipped)", k=k), len(encoded.factors), encoded.psnr),
+        (msg("JPEG, quality {quality}", quality=jpeg.quality), len(jpeg.data), jpeg.psnr),
+    ]
+    return {
+        msg("stored as"): [name for name, _, _ in rows],
+        msg("bytes"): [f"{size:,}" for _, size, _ in rows],
+        "PSNR (dB)": [number(decibels, 3) for _, _, decibels in rows],
+    }
+
+
+def comparison(encoded: Encodings) -> str:
+    ratio = number(len(encoded.factors) / len(encoded.jpeg.data), 2)
+    if encoded.jpeg.psnr >= encoded.psnr:
+        return msg(
+            "The factors take {ratio} times the bytes of a JPEG of at least this PSNR.", ratio=ratio
+        )
+    return msg(
+        "The factors take {ratio} times the bytes of a JPEG of the highest quality, which falls "
+        "short of this PSNR.",
+        ratio=ratio,
+    )
 
 
 STUDY = Study("image", PICTURES, StudyOptions, run, ranks)

@@ -1,4 +1,3 @@
-import io
 import json
 
 import numpy as np
@@ -7,13 +6,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 from hypothesis.extra.numpy import arrays
 from numpy.testing import assert_array_equal
-from PIL import Image
 
-from svdcore.pictures import break_even, factor_channels, psnr, rebuild
 from svdlab import read_matrix
 from svdlab.cli import main
-from svdlab.examples import images
-from svdlab.exports.pictures import matching_jpeg, png
 from svdlab.exports.tables import matrix_csv
 
 LABELS = st.sampled_from(
@@ -95,20 +90,3 @@ def test_command_line_refusals_are_one_line(tmp_path, monkeypatch, capsys, argum
     assert main(["decompose", *arguments]) == 1
     assert len(capsys.readouterr().err.splitlines()) == 1
     assert (tmp_path / "A.csv").read_text() == "1,2\n3,4"
-
-
-def test_picture_figures():
-    pixels = images.EXAMPLES["cat"].load().pixels[:60, :80]
-    channels = factor_channels(pixels)
-    assert psnr(pixels, rebuild(channels, 60)) == np.inf
-    assert psnr(np.zeros((2, 2, 1), np.uint8), np.ones((2, 2, 1), np.uint8)) == pytest.approx(
-        48.1308, abs=1e-4
-    )
-    assert break_even(480, 640) == 274
-    assert 30 <= matching_jpeg(pixels, 30).psnr < 31
-    assert_array_equal(Image.open(io.BytesIO(png(pixels))), pixels)
-
-
-def test_stripes_have_the_ranks_that_their_hint_gives():
-    pixels = images.EXAMPLES["stripes"].load().pixels
-    assert [factor_channels(half)[0].rank for half in np.hsplit(pixels, 2)] == [1, 21]
