@@ -28,7 +28,8 @@ export default function rankControl({ parentElement, data, setStateValue }) {
     if (root.dragging || !root.unsent) return;
     root.unsent = false;
     root.sentAt = Date.now();
-    setStateValue("said", { k: slider.valueAsNumber, token: data.token, at: root.sentAt });
+    window.svdChoice = { k: slider.valueAsNumber, token: data.token, at: root.sentAt };
+    setStateValue("said", window.svdChoice);
   };
   const choose = (k, typing = false) => {
     if (Number.isFinite(k)) slider.value = k;
@@ -76,6 +77,9 @@ export default function rankControl({ parentElement, data, setStateValue }) {
   if (!data.look) root.dataset.rank = data.k;
   root.look = data.look;
   announce();
+  // A change of page can overtake the choice that was sent just before it.
+  const last = window.svdChoice;
+  if (isNew && last?.token === data.token && last.at !== data.heard) choose(last.k);
   return () => {
     clearTimeout(root.timer);
     document.removeEventListener("click", root.letGo, true);
