@@ -43,10 +43,11 @@ class Reading:
 
 @dataclass(frozen=True, eq=False)
 class Matrix:
-    """`values` is float64 with NaN where a cell is missing. Unnamed rows and columns count from 1.
+    """`values` is float64 with NaN where a cell is missing.
 
-    `notes` lists each decision taken in reading, `doubts` what the file left open, and
-    `groups` holds each text column by name.
+    Unnamed rows count from 1, and an unnamed column has its number in the file. `notes` lists each
+    decision taken in reading, `doubts` what the file left open, and `groups` holds each text
+    column by name.
     """
 
     values: Floats

@@ -20,7 +20,7 @@ def decode_lines(content: Content, rows: limits.Limit = limits.SIDE) -> list[str
     """The lines, without their line ends. `rows` is the limit on what a line stands for."""
     if content.format is not Format.TEXT:
         raise refusal(content.format)
-    name, shown = _encoding(content)
+    name, shown = encoding_of(content)
     # There is room for a blank line after every row.
     most = 2 * max(rows.value, limits.SIDE.value) + _SPARE_LINES
     try:
@@ -43,7 +43,7 @@ def decode_lines(content: Content, rows: limits.Limit = limits.SIDE) -> list[str
     return lines
 
 
-def _encoding(content: Content) -> tuple[str, str]:
+def encoding_of(content: Content) -> tuple[str, str]:
     """Its name for Python, and for the user."""
     if name := content.overrides.encoding:
         return name, quoted(name)

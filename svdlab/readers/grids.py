@@ -11,7 +11,7 @@ from svdlab.readers.parquet import read_parquet
 from svdlab.readers.tables.grid import Grid
 from svdlab.readers.tables.lines import split_lines
 from svdlab.readers.tables.records import Records, find_records
-from svdlab.readers.workbook import read_sheet
+from svdlab.readers.workbooks.sheets import read_sheet
 
 
 def read_grid(content: Content, rows: limits.Limit = limits.SIDE, *, prose: bool = False) -> Grid:

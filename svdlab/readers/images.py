@@ -1,13 +1,16 @@
 """PNG, JPEG and WebP as 8-bit pixels at a working size."""
 
 import io
+import re
+import struct
 import warnings
 from dataclasses import dataclass, field
 
 import numpy as np
-from PIL import Image, ImageOps, UnidentifiedImageError
+from PIL import ExifTags, Image, UnidentifiedImageError
 
 from svdcore import InputError
+from svdcore.messages import msg
 from svdcore.pictures import Pixels
 from svdlab import limits
 from svdlab.wording import quoted
@@ -15,6 +18,16 @@ from svdlab.wording import quoted
 # The longest side at which a browser still redraws three channels at every frame.
 WORKING_SIDE = 640
 _FORMATS = ("PNG", "JPEG", "WEBP")
+_HEIC = re.compile(rb"....ftyp(hei[cxms]|hev[cx]|m[is]f1)", re.S)
+_TURNS = {
+    2: Image.Transpose.FLIP_LEFT_RIGHT,
+    3: Image.Transpose.ROTATE_180,
+    4: Image.Transpose.FLIP_TOP_BOTTOM,
+    5: Image.Transpose.TRANSPOSE,
+    6: Image.Transpose.ROTATE_270,
+    7: Image.Transpose.TRANSVERSE,
+    8: Image.Transpose.ROTATE_90,
+}
 
 
 @dataclass(frozen=True, eq=False)
@@ -25,49 +38,86 @@ class Picture:
 
 def read_image(data: bytes) -> Picture:
     try:
-        with warnings.catch_warnings(action="ignore", category=Image.DecompressionBombWarning):
+        # Pillow warns of large pictures, which have their limit here, and of odd metadata.
+        with warnings.catch_warnings(action="ignore"):
             header = Image.open(io.BytesIO(data), formats=_FORMATS)
             width, height = header.size
-            limits.PIXELS.check(width * height, f"The picture is {width:,}×{height:,}.")
+            context = msg("The picture is {width:,}×{height:,}.", width=width, height=height)
+            limits.PIXELS.check(width * height, context)
             header.verify()  # checksums, without decoding
             return _decode(Image.open(io.BytesIO(data), formats=_FORMATS))
     except InputError:
         raise
     except Image.DecompressionBombError:
         raise InputError(
-            f"The picture is far past the limit of {limits.PIXELS}. Scale it down."
+            msg(
+                "The picture is far past the limit of {limit}. Scale it down.",
+                limit=limits.PIXELS.stated,
+            )
         ) from None
     except UnidentifiedImageError:
+        raise _unknown_format(data) from None
+    except (OSError, SyntaxError, ValueError, EOFError, IndexError, struct.error) as error:
         raise InputError(
-            "This is not a PNG, JPEG or WebP picture. Save it as one of those."
+            msg("The picture is damaged ({cause}). Save or export it again.", cause=quoted(error))
         ) from None
-    except (OSError, SyntaxError, ValueError, EOFError, IndexError) as error:
-        raise InputError(
-            f"The picture is damaged ({quoted(error)}). Save or export it again."
-        ) from None
+
+
+def _unknown_format(data: bytes) -> InputError:
+    if _HEIC.match(data):
+        return InputError(
+            msg(
+                "This is a HEIC picture, which cannot be read here. Export it as JPEG from your "
+                "photo app. An iPhone takes JPEG with Settings > Camera > Formats > Most "
+                "Compatible."
+            )
+        )
+    return InputError(msg("This is not a PNG, JPEG or WebP picture. Save it as one of those."))
 
 
 def _decode(image: Image.Image) -> Picture:
-    (width, height), notes = image.size, []
-    image.draft(
-        None, (WORKING_SIDE, WORKING_SIDE)
-    )  # a JPEG can be decoded at a fraction of its size
-    if image.getexif().get(0x0112, 1) != 1:
-        ImageOps.exif_transpose(image, in_place=True)
-        notes.append("Turned upright as its EXIF data asks.")
+    (width, height), notes = image.size, list[str]()
+    image.draft(None, (WORKING_SIDE, WORKING_SIDE))  # a JPEG can be decoded at a fraction
+    turn = _turn(image, notes)
     if image.mode.startswith("I"):
         image = image.convert("I").point(lambda level: level * (1 / 257) + 0.5).convert("L")
-        notes.append("16-bit levels are scaled to 0–255.")
+        notes.append(msg("16-bit levels are scaled to 0–255."))
     mode = "RGBA" if image.has_transparency_data else "L" if image.mode in "1L" else "RGB"
     image = image if image.mode == mode else image.convert(mode)
+    image.thumbnail((WORKING_SIDE, WORKING_SIDE), Image.Resampling.LANCZOS)
+    image = image if turn is None else image.transpose(turn)
     if max(width, height) > WORKING_SIDE:
-        image.thumbnail((WORKING_SIDE, WORKING_SIDE), Image.Resampling.LANCZOS)
-        notes.append(
-            f"Scaled from {width}×{height} to a working size of {image.width}×{image.height}."
-        )
+        sizes = {"before": f"{width}×{height}", "after": f"{image.width}×{image.height}"}
+        notes.append(msg("Scaled from {before} to a working size of {after}.", **sizes))
     if mode == "RGBA":
         image = Image.alpha_composite(Image.new(mode, image.size, "white"), image).convert("RGB")
-        notes.append("Transparent areas are shown on white.")
+        notes.append(msg("Transparent areas are shown on white."))
     pixels = np.atleast_3d(np.asarray(image, dtype=np.uint8))
     is_grey = (pixels == pixels[..., :1]).all()
     return Picture(np.ascontiguousarray(pixels[..., :1] if is_grey else pixels), notes)
+
+
+def _turn(image: Image.Image, notes: list[str]) -> Image.Transpose | None:
+    """What makes the picture upright. Only that tag is used, so no other can be in the way."""
+    try:
+        exif = image.getexif()
+        orientation = exif.get(ExifTags.Base.Orientation, 1)
+    except Exception:  # a tag of the wrong type fails in as many ways as there are types
+        exif, orientation = Image.Exif(), None
+    if not isinstance(orientation, int):
+        notes.append(msg("Its EXIF data is damaged, so the picture is shown as it is stored."))
+        return None
+    if not _is_sound(exif):
+        notes.append(msg("Part of its EXIF data is damaged, and was ignored."))
+    if orientation in _TURNS:
+        notes.append(msg("Turned upright as its EXIF data asks."))
+    return _TURNS.get(orientation)
+
+
+def _is_sound(exif: Image.Exif) -> bool:
+    """Pillow checks the tags' types only in writing them."""
+    try:
+        exif.tobytes()
+    except Exception:
+        return False
+    return True

@@ -10,6 +10,7 @@ from svdlab import limits
 from svdlab.readers.expansion import Expansion
 from svdlab.readers.formats import damaged
 from svdlab.readers.packing import Content
+from svdlab.readers.remarks import Remarks
 from svdlab.readers.tables.grid import JOINER, Grid, plain_cell
 from svdlab.wording import quoted
 
@@ -46,7 +47,7 @@ def _read(content: Content, row_limit: limits.Limit) -> Grid:
     longest = sum(chunk.total_uncompressed_size for chunk in unbounded)
     step = min(_BATCH_CELLS // footer.num_columns, limits.TEXT.value // max(longest, 1))
     file = pq.ParquetFile(pa.BufferReader(content.data), read_dictionary=sorted(coded))
-    index, others = _columns(file.schema_arrow, content)
+    index, others = flat_columns(file.schema_arrow, content.remarks)
 
     names = ["" if name.startswith("__index_level_") else name for name in index + others]
     rows, expansion = [JOINER.join(map(plain_cell, names))], Expansion()
@@ -74,13 +75,13 @@ def _fits_dictionary(chunk: Any) -> bool:
     return chunk.physical_type == "BYTE_ARRAY" and not any("DELTA" in x for x in chunk.encodings)
 
 
-def _columns(schema: Any, content: Content) -> tuple[list[str], list[str]]:
+def flat_columns(schema: Any, remarks: Remarks) -> tuple[list[str], list[str]]:
     """The columns that pandas wrote as its index, and the others that hold one value a cell."""
     import pyarrow as pa
 
     nested = [field.name for field in schema if pa.types.is_nested(field.type)]
     if nested:
-        content.remarks.doubts.append(
+        remarks.doubts.append(
             msg(
                 "Columns of lists or records were not read: {names}. If you need them, save each "
                 "part as a column of its own.",
@@ -88,7 +89,7 @@ def _columns(schema: Any, content: Content) -> tuple[list[str], list[str]]:
             )
         )
     if not (flat := [name for name in schema.names if name not in nested]):
-        raise InputError(content.remarks.doubts[-1])
+        raise InputError(remarks.doubts[-1])
     index = [
         name for name in (schema.pandas_metadata or {}).get("index_columns", []) if name in flat
     ]

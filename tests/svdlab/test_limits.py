@@ -1,23 +1,26 @@
 import base64
-import io
+import gzip
+import os
 import subprocess
 import sys
-import zipfile
 import zlib
+from functools import partial
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
+import pyarrow.parquet as pq
 import pytest
 from PIL import Image
 
 from svdcore import InputError
 from svdlab import index_documents, read_matrix
 from svdlab.readers.ratings import read_ratings
-from tests.samples import npy, ods, picture, saved, xlsx
+from tests.samples import mat, npy, npz, ods, picture, rezipped, saved, xls, xlsx
 
 CAPPED = """
 import resource, sys
-import scipy.io
+import pyarrow.compute, pyarrow.parquet, scipy.io
 from svdcore import InputError
 from svdlab import read_matrix, sharing
 from svdlab.readers.images import read_image
@@ -38,13 +41,20 @@ def inflating(megabytes):
     return b"".join(packer.compress(bytes(2**20)) for _ in range(megabytes)) + packer.flush()
 
 
-def rezipped(data, change):
-    def write(out):
-        with zipfile.ZipFile(io.BytesIO(data)) as old, zipfile.ZipFile(out, "w") as new:
-            for name in old.namelist():
-                new.writestr(name, change(old.read(name)))
-
-    return saved(write)
+def one_string_in_every_row(kind):
+    text = "word " * 6400
+    if kind == "parquet":
+        labels = pd.Categorical.from_codes([0] * 20_000, [text])
+        table = pa.table({"label": labels, "x": range(20_000)})
+        return saved(lambda out: pq.write_table(table, out, store_schema=False))
+    if kind == "ods":
+        repeat = b'<table:table-row table:number-rows-repeated="20000"'
+        data = ods(pd.DataFrame([[1.5]], [text]))
+        return rezipped(data, lambda xml: xml.replace(b"<table:table-row", repeat))
+    rows = b'<row><c t="s"><v>0</v></c><c><v>1</v></c></row>' * 20_000
+    strings = ("xl/sharedStrings.xml", f"<sst><si><t>{text}</t></si></sst>")
+    data = rezipped(xlsx(s=[[1]]), lambda xml: xml.replace(b"</sheetData>", rows + b"</sheetData>"))
+    return rezipped(data, added=[strings])
 
 
 HUGE = {
@@ -63,6 +73,14 @@ HUGE = {
     "csv": lambda: b"1," * 50_000 + b"\n" + (b"1," * 50_000 + b"\n") * 2 + b"x\n" * 50_000,
     "link": lambda: b"1." + base64.urlsafe_b64encode(inflating(300)).rstrip(b"="),
     "saved": lambda: b"SVDLAB 1\n" + inflating(450),
+    "gzip": lambda: gzip.compress(b"1," * 2**19, 1) * 450,
+    "npz": lambda: npz(X=np.zeros((6000, 6000), bool)),
+    "mat": lambda: mat(X=np.zeros((6000, 6000), bool)),
+    "xls": lambda: xls("word " * 6400, 20_000),
+    **{
+        f"text in {kind}": partial(one_string_in_every_row, kind)
+        for kind in ("xlsx", "ods", "parquet")
+    },
     "png": lambda: picture(Image.new("1", (12_000, 12_000))),
 }
 
@@ -70,8 +88,10 @@ HUGE = {
 @pytest.mark.skipif(sys.platform != "linux", reason="caps memory through Linux's /proc")
 @pytest.mark.parametrize("kind", HUGE)
 def test_the_refusal_comes_before_the_allocation(kind):
+    # A stream of gzip states no size, so it is read up to the limit.
+    settings = os.environ | ({"SVDLAB_MAX_UNPACKED_MB": "50"} if kind == "gzip" else {})
     done = subprocess.run(
-        [sys.executable, "-c", CAPPED, kind], input=HUGE[kind](), capture_output=True
+        [sys.executable, "-c", CAPPED, kind], input=HUGE[kind](), capture_output=True, env=settings
     )
     assert b"limit" in done.stdout, done.stderr
 

@@ -1,6 +1,9 @@
+import io
+import struct
+
 import numpy as np
 import pytest
-from PIL import Image
+from PIL import Image, ImageOps
 
 from svdcore import InputError
 from svdlab.readers.images import read_image
@@ -32,3 +35,33 @@ def test_bad_pictures():
     for data, message in (b"text", "not a PNG"), (picture(COLOURS)[:-30], "damaged"):
         with pytest.raises(InputError, match=message):
             read_image(data)
+
+
+@pytest.mark.parametrize("orientation", range(1, 9))
+def test_each_orientation_is_turned_as_pillow_turns_it(orientation):
+    exif = Image.Exif()
+    exif[0x0112] = orientation
+    data = picture(COLOURS, exif=exif)
+    upright = ImageOps.exif_transpose(Image.open(io.BytesIO(data)))
+    assert np.array_equal(read_image(data).pixels, upright)
+
+
+@pytest.mark.parametrize(
+    ("orientation", "other", "shape"),
+    [
+        ((3, 1, 6), (0x011A, 2, 2, 0x41), (8, 6, 3)),  # a resolution that is text
+        ((3, 1, 6), (0x010F, 11, 1, 7), (8, 6, 3)),  # a maker that is a float
+        ((2, 2, 0x36), (0x0128, 3, 1, 2), (6, 8, 3)),  # the orientation itself is text
+    ],
+)
+def test_an_exif_tag_of_the_wrong_type_is_a_note(orientation, other, shape):
+    tags = b"".join(struct.pack("<HHII", *tag) for tag in sorted([(0x0112, *orientation), other]))
+    exif = b"Exif\0\0II*\0" + struct.pack("<IH", 8, 2) + tags + bytes(4)
+    found = read_image(picture(COLOURS, "JPEG", exif=exif))
+    assert found.pixels.shape == shape
+    assert "EXIF data is damaged" in found.notes[0]
+
+
+def test_heic_is_refused_by_name():
+    with pytest.raises(InputError, match=r"HEIC.*JPEG"):
+        read_image(b"\0\0\0\x18ftypheic\0\0\0\0mif1heic")

@@ -1,0 +1,1 @@
+"""Formats that declare their shape, which is checked before anything is allocated."""
