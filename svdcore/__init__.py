@@ -1,6 +1,7 @@
 """The maths of SVD Lab: arrays in, frozen results out, numpy alone."""
 
 from svdcore.advice import RankAdvice, suggest_rank
+from svdcore.components.correspondence import correspondence
 from svdcore.components.principal import PCA, pca
 from svdcore.decompose import svd
 from svdcore.errors import InputError
@@ -14,6 +15,7 @@ __all__ = [
     "InputError",
     "RankAdvice",
     "RatingsModel",
+    "correspondence",
     "fit_interactions",
     "fit_ratings",
     "pca",

@@ -25,6 +25,7 @@ from svdlab.wording import quoted
 COMMANDS = {
     "decompose": "Read a matrix and print its SVD.",
     "pca": "Find the principal components of a table.",
+    "solve": "Solve Ax = b by least squares, with the pseudoinverse.",
     "recommend": "Suggest items to every user, from ratings or a log of purchases.",
     "topics": "Find the topics and groups in documents.",
 }
