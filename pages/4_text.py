@@ -109,7 +109,7 @@ def matrix(corpus: Corpus, whole: TextIndex, k: int) -> None:
         f"{counted(k, 'topic')}: {percent(whole.svd.energy(k))} of the energy of the weighted "
         f"matrix."
     )
-    chart(sigma_bars(whole.svd, k, None, "energy", log=False), "singular-values", meaning)
+    chart(sigma_bars(whole.svd, k), "singular-values", meaning)
     labelled_table(whole.counts[:200, :30].toarray(), whole.terms, corpus.labels)
     capped = f" Only the {MAX_TERMS:,} most widespread terms are kept." * (
         len(whole.terms) == MAX_TERMS

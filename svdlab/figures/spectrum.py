@@ -11,12 +11,12 @@ from svdcore.arrays import Floats
 from svdlab.figures.style import BLUE, CATEGORIES, GREY, ORANGE, counting_axis, figure, titled
 from svdlab.locale import tr, translated
 
-MOST_BARS = 100
+_MOST_BARS = 100
 
 
-def bar_window(count: int, k: int) -> slice:
+def _bar_window(count: int, k: int) -> slice:
     """The bars that are drawn: the first hundred, or as many hundreds as reach past k."""
-    return slice(0, min(count, MOST_BARS * (k // MOST_BARS + 1)))
+    return slice(0, min(count, _MOST_BARS * (k // _MOST_BARS + 1)))
 
 
 def _bars(heights: Floats, k: int, hover: str) -> list[dict[str, Any]]:
@@ -59,9 +59,9 @@ def _value_axis(title: str, log: bool) -> dict[str, Any]:
     )
 
 
-def _suggestion(k: int | None, count: int) -> dict[str, Any]:
+def _suggestion(k: int, count: int) -> dict[str, Any]:
     """A dotted line after the last suggested bar."""
-    if k is None or k > count:
+    if k > count:
         return {}
     on_right = k > 0.6 * count
     return {
@@ -89,8 +89,8 @@ def _suggestion(k: int | None, count: int) -> dict[str, Any]:
     }
 
 
-def sigma_bars(result: SVD, k: int, suggested: int | None, word: str, log: bool) -> go.Figure:
-    window = bar_window(len(result.s), k)
+def sigma_bars(result: SVD, k: int) -> go.Figure:
+    window = _bar_window(len(result.s), k)
     s = np.where(result.s > result.tolerance, result.s, 0.0)[window]
     shares = 100 * result.energies()[1:][window]
     hover = tr("first {k}: {share}", k="%{x}", share="%{y:.4g}%")
@@ -100,7 +100,7 @@ def sigma_bars(result: SVD, k: int, suggested: int | None, word: str, log: bool)
         235,
         xaxis=counting_axis(tr("component"), len(s)),
         barmode="overlay",
-        yaxis=_value_axis("σ", log),
+        yaxis=_value_axis("σ", log=False),
         yaxis2={
             "overlaying": "y",
             "side": "right",
@@ -110,7 +110,6 @@ def sigma_bars(result: SVD, k: int, suggested: int | None, word: str, log: bool)
             "tickvals": [0, 50, 100],
             "automargin": True,
         },
-        **_suggestion(suggested, len(s)),
     )
 
 
