@@ -5,6 +5,7 @@ import streamlit as st
 from svdcore.messages import msg, sentences
 from svdlab.analysis import Analysis, check_accuracy
 from svdlab.figures.live import matrix_payload
+from svdlab.figures.looks import SPANS
 from svdlab.forms import has_full_form
 from svdlab.locale import tr
 from svdlab.studies.decompose import STUDY, look_of
@@ -17,7 +18,6 @@ from svdlab.ui.rank import rank_control
 from svdlab.ui.share import share_panel
 
 FORMS = {"thin": msg("Thin"), "truncated": msg("Truncated to k"), "full": msg("Full")}
-ALWAYS_SHOWN = 25  # components, as in factors_view.js
 
 
 def draw(here: Here) -> None:
@@ -55,7 +55,7 @@ def view_options(here: Here, analysis: Analysis) -> None:
             alias=unavailable,
         )
         settings.flag("log", msg("Log scale"))
-        if (count > ALWAYS_SHOWN or here.options.first > 1) and form != "full":
+        if (count > SPANS[0] or here.options.first > 1) and form != "full":
             settings.integer("first", msg("From component"), 1, count, width=150)
 
 

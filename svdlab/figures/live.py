@@ -19,7 +19,7 @@ from svdlab.forms import full_form, has_full_form
 
 _WEB = Path(__file__).parent / "web"
 _FACTOR_BYTES = 3_000_000
-_MOST_SIDE, _LEAST_SIDE = 224, 32  # a panel is at most 240 pixels high
+_MOST_SIDE, _LEAST_SIDE = 224, 32  # about the height of a panel in pixels
 _TICK_WIDTHS = (22, 15, 11, 8)
 
 

@@ -6,11 +6,13 @@ from svdcore.messages import msg
 from svdcore.scaling import Preparation
 from svdlab.locale import tr, translated
 
-APPROXIMATIONS = {
+_EQUATIONS = {
     "none": "A ≈ Aₖ = UₖΣₖVₖᵀ",
     "center": msg("A ≈ Aₖ = UₖΣₖVₖᵀ + column means"),
     "standardize": msg("A ≈ Aₖ = UₖΣₖVₖᵀ × column sd + column means"),
 }
+# How many components U, Σ and Vᵀ show: the least of these that reaches k.
+SPANS = (25, 50, 100)
 # The browser fills these in.
 _K, _COUNT, _SHARE, _VALUE = "{k}", "{count}", "{share}", "{value}"
 
@@ -20,7 +22,8 @@ def matrix_look(
 ) -> dict[str, Any]:
     """`first` is the first component to show, counted from 1."""
     words = _shared_words() | _figure_words(mode) | _picture_words(mode) | saving_words()
-    return {"kind": "matrix", "words": words, "log": log, "form": form, "first": max(first - 1, 0)}
+    options = {"log": log, "form": form, "first": max(first - 1, 0), "spans": SPANS}
+    return {"kind": "matrix", "words": words, **options}
 
 
 def image_look() -> dict[str, Any]:
@@ -63,7 +66,7 @@ def _figure_words(mode: Preparation) -> dict[str, str]:
 
 def _picture_words(mode: Preparation) -> dict[str, str]:
     return {
-        "equation": translated(APPROXIMATIONS[mode]),
+        "equation": translated(_EQUATIONS[mode]),
         "meaning": tr(
             "U holds patterns over the rows, Vᵀ over the columns, and Σ weighs each pair. "
             "Those past k are dimmed."

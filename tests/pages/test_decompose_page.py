@@ -72,7 +72,7 @@ def test_worst_fit_finds_the_largest_residuals():
 
 
 def test_inspect_shows_each_matrix_from_the_chosen_cell():
-    app = load(start(), labelled_csv(A + 1))  # results are cached by content
+    app = load(start(), labelled_csv(A))
     choose(app, k="2", tab="inspect", form="full", from_row="2", from_column="3")
     sigma = np.eye(8, 6) * S
     for name, expected in {"A": A, "Ak": A - RESIDUAL, "residual": RESIDUAL, "S": sigma}.items():

@@ -1,14 +1,13 @@
 // U, Σ and Vᵀ. All three show the same components, dim those past k, and mark the one pointed at.
 
-const SPANS = [25, 50, 100];
 const VECTOR_NOISE = 1e-13;
 
 // The components on show, as [from, to): from `first` on, and far enough to reach the kth.
-function componentWindow(k, count, { form, first }) {
+function componentWindow(k, count, { form, first, spans }) {
   if (form === "full") return [0, count];
   const end = form === "truncated" ? k : count;
   const start = Math.min(first, end - 1);
-  const span = SPANS.find((size) => start + size >= k) ?? SPANS.at(-1);
+  const span = spans.find((size) => start + size >= k) ?? spans.at(-1);
   const from = start + span * Math.max(Math.floor((k - 1 - start) / span), 0);
   return [from, Math.min(from + span, end)];
 }
@@ -23,7 +22,7 @@ function factorsView(parent, header, arrays, words) {
 
   const entry = (value) => (Math.abs(value) <= VECTOR_NOISE ? 0 : value);
   const writeEntry = (values) => (cell, digits) =>
-    String(Number(values[cell].toFixed(Math.max(digits - 1, 1))));
+    String(Number(values[cell].toFixed(Math.min(digits, 3))));
   const sigmaText = (at) => `σ${subscript(at + 1)} = ${formatNumber(sigma[at], 6)}`;
   const describeEntry = (label, isBlock, name, at, value) => {
     const text = `${name}${subscript(at + 1)}: ${formatNumber(entry(value), 6)}`;

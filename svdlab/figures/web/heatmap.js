@@ -6,6 +6,8 @@ const POSITIVE = 0x2a77e8;
 const MISSING = 0x6e8c8c8c;
 const DIMMED = 0.2;
 const MOST_NUMBERED_CELLS = 400;
+const DIGITS = [4, 3, 2];
+const ROOM_FOR_ANY = 6; // letters, as in -0.004
 
 class Heatmap extends Panel {
   constructor(...options) {
@@ -28,8 +30,18 @@ class Heatmap extends Panel {
   layOut(gutter) {
     super.layOut(gutter);
     const { clientWidth, clientHeight } = this.plot;
-    const room = clientHeight / this.canvas.height >= 13 ? clientWidth / this.canvas.width : 0;
-    this.digits = room >= 48 ? 4 : room >= 34 ? 3 : room >= 24 ? 2 : 0;
+    const letter = widest(["-0.000"], getComputedStyle(this.plot).fontFamily) / 6;
+    const isTallEnough = clientHeight / this.canvas.height >= 13;
+    this.letters = isTallEnough ? (clientWidth / this.canvas.width - 4) / letter : 0;
+  }
+
+  // Each number with as many digits as fit. A panel where some would run together gets none.
+  texts(write) {
+    const texts = this.cells.map((_, cell) =>
+      DIGITS.map((digits) => write(cell, digits)).find((text) => text.length <= this.letters),
+    );
+    if (this.letters >= ROOM_FOR_ANY) return texts.map((text, cell) => text ?? write(cell, 1));
+    return texts.every(Boolean) ? texts : [];
   }
 
   // `shades` run from −limit to limit, which `keyText` words. `filled` is the share of each cell
@@ -52,9 +64,10 @@ class Heatmap extends Panel {
     this.surface.show();
     setText(this.low, `−${keyText}`);
     setText(this.high, keyText);
+    const texts = this.texts(write);
     this.cells.forEach((span, cell) => {
       const isKept = cell < keptRows * width && cell % width < keptColumns;
-      setText(span, this.digits ? write(cell, this.digits) : "");
+      setText(span, texts[cell] ?? "");
       span.className = filled?.[cell] ? "svd-filled" : isKept ? "" : "svd-dropped";
     });
     this.drawn(title);

@@ -1,6 +1,6 @@
 // The whole SVD as one picture: A = Aₖ + residual, and below it Aₖ = U·Σ·Vᵀ.
 
-const PLOT_HEIGHT = { least: 110, most: 240, perRow: 34 };
+const PLOT_HEIGHT = { least: 100, most: 205, perRow: 34 };
 const GUTTER = { least: 30, most: 130, share: 0.22 };
 const ONE_SCREEN_WIDTH = 600; // as in the style sheet: below it, the panels stack
 
@@ -51,7 +51,7 @@ function matrixView(grid, header, arrays, words) {
       grid.style.setProperty("--gutter", `${gutter + 6}px`);
       const { least, most, perRow } = PLOT_HEIGHT;
       const isWide = grid.clientWidth > ONE_SCREEN_WIDTH;
-      const wanted = clamp(perRow * header.rows.labels.length, 150, isWide ? most : 170);
+      const wanted = clamp(perRow * header.rows.labels.length, 150, most);
       layOutAt(wanted);
       const excess = unscrolledBottom(grid.parentElement) + 8 - innerHeight;
       if (isWide && excess > 0) layOutAt(Math.max(Math.floor(wanted - excess / 2), least));

@@ -2,6 +2,7 @@
 
 const TICK_SIZE = 11.5;
 const LINE = 15;
+const SLANTED = { apart: 22, longest: 100 };
 const ARROWS = { ArrowUp: [-1, 0], ArrowDown: [1, 0], ArrowLeft: [0, -1], ArrowRight: [0, 1] };
 const ruler = document.createElement("canvas").getContext("2d");
 
@@ -118,12 +119,15 @@ class Panel {
     const count = this.columns.labels.length;
     const rowTicks = this.rowTicks(longestThatFit(this.rows, gutter, font), height);
     writeTicks(this.rowAxis, rowTicks, this.rows.labels, "top");
-    const texts = longestThatFit(this.columns, Math.max(width / count - 4, 100), font);
+    // Slanted labels take height, which is worth it only if every column then has its own.
+    const maySlant = width / count >= SLANTED.apart;
+    const texts = longestThatFit(this.columns, Math.max(width / count - 4, maySlant ? SLANTED.longest : width / 4), font);
     const longest = widest(texts, font);
-    const slanted = longest > (count > 14 ? 40 : 22) && longest + 4 > width / count;
+    const slanted = maySlant && longest + 4 > width / count;
     this.columnAxis.classList.toggle("svd-slanted", slanted);
     this.columnAxis.style.height = slanted ? `${14 + 0.5 * longest}px` : "";
-    const columnTicks = spaced(texts, width / (slanted ? 24 : longest + (count > 14 ? 12 : 4)));
+    const columnTicks = spaced(texts, maySlant ? count : width / (longest + 12));
+    this.columnAxis.classList.toggle("svd-sampled", columnTicks.length < count);
     writeTicks(this.columnAxis, columnTicks, this.columns.labels, "left");
   }
 }
