@@ -4,8 +4,8 @@ Titles and footnotes without numbers are left to the later stages, since they ma
 """
 
 import re
-from collections import defaultdict
-from collections.abc import Sequence
+from collections import Counter
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cache, partial
 from typing import NamedTuple
@@ -36,6 +36,10 @@ class _Row(NamedTuple):
         """A name, and at most one value."""
         return self.first_kind == WORD and self.filled <= 2
 
+    @property
+    def is_setting(self) -> bool:
+        return self.name.endswith((":", "：", "="))
+
 
 def _glance(grid: Grid, row: int) -> _Row:
     cells = grid.cells(row, _INSPECTED_CELLS)
@@ -43,7 +47,10 @@ def _glance(grid: Grid, row: int) -> _Row:
         cells += grid.rows[row].rstrip(grid.joiner).rsplit(grid.joiner, 2)[1:]
     kinds = [parse_cell(cell)[1] for cell in cells]
     numbers = sum(kind >= NUMBER for kind in kinds)
-    return _Row(grid.counts[row], grid.filled_width(row), numbers, kinds[0], cells[0].strip())
+    name, filled = cells[0].strip(), grid.filled_width(row)
+    if cells[1:2] in (["="], [":"]):  # split at spaces, the sign is a cell of its own
+        name, filled = name + cells[1], 2
+    return _Row(grid.counts[row], filled, numbers, kinds[0], name)
 
 
 @dataclass(frozen=True)
@@ -72,6 +79,19 @@ class _Body:
         return self.is_aside(row) and (self.starts_with_number or row.width != self.width)
 
 
+def _likeliest_body(sample: Iterable[_Row]) -> _Body:
+    """Rows with one number at most have a small say, however many: they may be the settings."""
+    telling, others = Counter[_Body](), dict[_Body, float]()
+    for row in sample:
+        body = _Body(row.width, row.first_kind >= NUMBER)
+        if row.width > 1 and (row.numbers > 1 or body.starts_with_number):
+            telling[body] += 1
+        else:
+            others[body] = others.get(body, 0) + (0.1 if row.numbers else 0.001)
+    scores = {body: telling[body] + min(others.get(body, 0), 2.5) for body in [*telling, *others]}
+    return max(scores, key=scores.__getitem__)
+
+
 def find_block(grid: Grid, overrides: Overrides, remarks: Remarks) -> Grid:
     edges, top, bottom = _Edges(grid), 0, len(grid.rows)
     if edges.body.width < 2 and not edges.body.starts_with_number:
@@ -90,14 +110,8 @@ class _Edges:
 
     def __init__(self, grid: Grid) -> None:
         self.grid, self.row = grid, cache(partial(_glance, grid))
-        sample = [self.row(row) for row in spread(range(len(grid.rows)), 60)]
-        votes: dict[_Body, float] = defaultdict(float)
-        for row in sample:
-            is_telling = row.numbers > 1 or row.first_kind >= NUMBER
-            weight = 1 if is_telling else 0.1 if row.numbers else 0.001
-            # One number alone is a row, but also a count or a version on a line of its own.
-            votes[_Body(row.width, row.first_kind >= NUMBER)] += weight if row.width > 1 else 0.09
-        self.body = max(votes, key=votes.__getitem__)
+        rows = range(len(grid.rows))
+        self.body = _likeliest_body(map(self.row, rows if len(rows) < 200 else spread(rows, 60)))
 
     def top(self) -> int:
         head = range(min(len(self.grid.rows), _REACH))
@@ -150,9 +164,9 @@ class _Edges:
 
     def _are_settings(self, rows: Sequence[int]) -> bool:
         """Several different names, or one with a colon. Ids have digits, or repeat."""
-        names = [self.row(row).name for row in rows if self.body.excludes(self.row(row))]
-        worded = {name for name in names if not re.search(r"\d", name)}
-        return len(worded) > 1 or any(name.endswith((":", "：", "=")) for name in names)
+        lines = [line for line in map(self.row, rows) if self.body.excludes(line)]
+        worded = {line.name for line in lines if not re.search(r"\d", line.name)}
+        return len(worded) > 1 or any(line.is_setting for line in lines)
 
     def _below_text_pairs(self, rest: range) -> int:
         """Above two columns, the last pair of words may be the header, and the others are not."""
@@ -174,7 +188,10 @@ def _remark_on(run: range, edges: _Edges, remarks: Remarks) -> None:
         )
     )
     like_rows = [row for row in run if edges.row(row).numbers > 1 and edges.row(row).width > 2]
-    is_attached = run[0] and not grid.follows_gap(run[0]) and edges.row(run[0]).numbers
+    # Nothing but their shape sets apart lines that adjoin the rows.
+    inner, outer = (run[0] - 1, run[0]) if run[0] else (run.stop, run[-1])
+    adjoins = edges.body.has(edges.row(inner)) and not grid.follows_gap(max(inner, outer))
+    is_attached = adjoins and edges.row(outer).numbers and not edges.row(outer).is_setting
     if len(like_rows) > max(2, len(run) // 2) or is_attached:
         remarks.doubts.append(
             msg(

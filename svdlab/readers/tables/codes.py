@@ -8,14 +8,17 @@ from svdcore.messages import msg, plural
 from svdlab.readers.remarks import Remarks
 from svdlab.readers.tables import patterns
 from svdlab.readers.tables.body import Body
+from svdlab.readers.tables.numbers import is_number
 
 _SEQUENCE = re.compile(r"(?i)#?(chr|chrom(osome)?([ _.]name)?|seqnames?|contig|scaffold|strand)")
 _POSITION = re.compile(
     r"(?i)((gene|tx|cds|chrom|exon|peak|transcript)[ _.]?)?"
-    r"(start|end|stop|pos|position|tss|bp)([ _.]?(pos|position|\(bp\)))?"
+    r"(start|end|stop|pos|position|tss|bp|mapinfo|coordinate)([ _.]?(pos|position|\(bp\)))?"
 )
 _EXTENT = re.compile(r"(?i)((gene|transcript|eff(ective)?)[ _.]?)?(length|width)")
-_GENE = re.compile(r"(?i)(ens|ensembl[ _.]?)?(gene|transcript|target)([ _.]?(id|name|symbol))?")
+_GENE = re.compile(
+    r"(?i)(ens|ensembl|entrez)?[ _.]?(gene|transcript)([ _.]?(id|name|symbol))?|target_id"
+)
 _PERIOD = re.compile(r"(?i)(.*[ _.])?(year|month|date|period)|.*(年度?|年次|時間軸)")
 
 
@@ -32,7 +35,7 @@ def gene_positions(body: Body) -> list[int]:
 
 def measurements(body: Body, columns: list[int], keys: list[int], remarks: Remarks) -> list[int]:
     """Those of `columns` that no rule sets aside. A rule that would leave none is not applied."""
-    for find, remark in _RULES if body.has_header else ():
+    for find, remark in _RULES if body.has_header and columns else ():
         aside = set(find(body, columns, keys))
         kept = [column for column in columns if column not in aside]
         if aside and body.numbers[kept].any():
@@ -72,12 +75,19 @@ def _constant_codes(body: Body, columns: list[int], keys: list[int]) -> list[int
     return found
 
 
+def _spacers(body: Body, columns: list[int], keys: list[int]) -> list[int]:
+    """A blank column between the labels and the data holds a caption of the header."""
+    first = columns[0]
+    is_blank = not body.kinds[:, first].any() and not is_number(body.given[first])
+    return [first] if is_blank and len(body) > 4 and body.words[:first].any() else []
+
+
 def _ids(body: Body, columns: list[int], keys: list[int]) -> list[int]:
     """Whole numbers, gaps or not, under the name of a code; or a count of the rows."""
     return [
         column
         for column in columns
-        if column != body.present[0]  # `keys` has judged that one
+        if (keys or column != body.present[0])  # else `key_columns` has judged it to be data
         and (
             patterns.is_whole(body.filled_values(column))
             if patterns.is_code_name(body.given[column])
@@ -105,6 +115,10 @@ def _note_axes(body: Body, columns: list[int], remarks: Remarks) -> None:
 
 def _note_constants(body: Body, columns: list[int], remarks: Remarks) -> None:
     remarks.notes.append(msg("The same code in every row: {names}.", names=body.named(columns)))
+
+
+def _note_spacers(body: Body, columns: list[int], remarks: Remarks) -> None:
+    remarks.notes.append(msg("Blank in every row: {names}.", names=body.named(columns)))
 
 
 def _doubt_positions(body: Body, columns: list[int], remarks: Remarks) -> None:
@@ -149,4 +163,5 @@ _RULES = (
     (_repeated_axes, _note_axes),
     (_constant_codes, _note_constants),
     (_ids, _doubt_ids),
+    (_spacers, _note_spacers),
 )

@@ -11,7 +11,7 @@ from svdlab.readers.options import Overrides, find_column
 from svdlab.readers.remarks import Remarks
 from svdlab.readers.tables.body import Body
 from svdlab.readers.tables.codes import gene_positions, measurements
-from svdlab.readers.tables.keys import is_key
+from svdlab.readers.tables.keys import key_columns
 from svdlab.readers.tables.labels import fill_outer_labels, index_levels, label_columns
 from svdlab.readers.tables.numbers import TRUTH
 from svdlab.wording import quoted
@@ -40,7 +40,7 @@ def assign_roles(body: Body, overrides: Overrides, remarks: Remarks, *, seek_cod
     fill_outer_labels(body, texts, levels)
 
     if overrides.label_columns is None:
-        keys = levels or _key(body, numeric, chosen, remarks)
+        keys = levels or key_columns(body, numeric, chosen, remarks)
     else:
         keys = list(range(min(overrides.label_columns, body.cells.width)))
     used = _without(numeric, keys)
@@ -66,12 +66,6 @@ def assign_roles(body: Body, overrides: Overrides, remarks: Remarks, *, seek_cod
 def _without(columns: list[int], dropped: list[int]) -> list[int]:
     unwanted = set(dropped)
     return [column for column in columns if column not in unwanted]
-
-
-def _key(body: Body, numeric: list[int], chosen: list[int], remarks: Remarks) -> list[int]:
-    first = body.present[0]
-    may_be_key = numeric[:1] == [first] and first not in chosen
-    return [first] if may_be_key and is_key(body, first, numeric[1:], remarks) else []
 
 
 def _truth_groups(body: Body, remarks: Remarks) -> list[int]:

@@ -9,11 +9,13 @@ from svdcore.messages import msg, plural
 from svdlab.readers.remarks import Remarks
 from svdlab.readers.tables.grid import Grid
 from svdlab.readers.tables.numbers import MISSING_MARKS, is_number
+from svdlab.readers.tables.patterns import names_rows
 from svdlab.wording import quoted
 
-_MARK = re.compile(r'\s*"?(#+|%+|//|[!^@])\s*')
+_MARK = re.compile(r'\s*"?(#+|%+|//|[!^@]|\*(?= +[^\W\d]))\s*')
 # Rank #2, # of staff, % change, @name and ^DJI are labels too.
-_LABEL = re.compile(r"\s*(#[^#\s]|# of |%[^%]|[@^])")
+_LABEL = re.compile(r"\s*(#\d|# of |%[^%]|[@^])")
+_HASHTAG = re.compile(r"\s*#[^\W\d]")
 _SPREADSHEET_ERRORS = tuple(mark.upper() for mark in MISSING_MARKS if mark.startswith("#"))
 _INSPECTED_CELLS = 30
 
@@ -65,7 +67,8 @@ def _agrees(grid: Grid, row: int, typical: int, numbers: list[int]) -> bool:
     if numbers:
         filled = [cells[i] for i in numbers if cells[i].strip()]
         return 2 * sum(map(is_number, filled)) > len(filled)
-    return bool(_LABEL.match(cells[0])) and grid.filled_width(row) >= min(grid.counts[row], 2)
+    is_label = _LABEL.match(cells[0]) or _HASHTAG.match(cells[0])
+    return bool(is_label) and grid.filled_width(row) >= min(grid.counts[row], 2)
 
 
 def _header_in(grid: Grid, row: int, below: int) -> str | None:
@@ -77,8 +80,8 @@ def _header_in(grid: Grid, row: int, below: int) -> str | None:
     needed = len(values) // 2 if grid.separator == " " else 1
     is_full = len(cells) == grid.counts[below] > 1 and all(map(str.strip, cells[1:]))
     has_numbers = sum(map(is_number, values)) >= max(needed, 1)
-    is_names = not any(map(is_number, cells[:_INSPECTED_CELLS])) and ":" not in cells[0]
-    is_names &= not is_marked(names)
+    are_words = not any(map(is_number, cells[:_INSPECTED_CELLS]))
+    is_names = (are_words or names_rows(cells[0])) and ":" not in cells[0] and not is_marked(names)
     return names if is_full and has_numbers and is_names else None
 
 
@@ -88,9 +91,6 @@ def _comments_above(
     """Nothing above a header is a row, whatever it holds."""
     if has_numbers and not any(map(is_number, grid.cells(first, _INSPECTED_CELLS))):
         return set(range(first))
-    # The last may be a header of numbers, as in "#OTU ID,101,102".
-    if first and first - 1 not in unlike and _LABEL.match(grid.rows[first - 1]):
-        return set(range(max((row + 1 for row in unlike if row < first), default=0)))
     return _comments_at_edge(grid, range(first), unlike, remarks)
 
 

@@ -75,7 +75,7 @@ def numbers_are_header(table: Tally, index: int, header: list[int], doubts: list
     row = _Row(table, index, table.row_numbers(index), body, bool(header), has_gaps)
     rules = [_by_corner]
     if row.below.size:
-        rules += [_by_years, _by_order, _by_odd_label, _by_unlikeness]
+        rules += [_by_years, _by_order, _by_odd_label, _by_unlikeness, _by_lack_of_names]
     verdict = next(filter(None, (rule(row) for rule in rules)), _Verdict(False))
     if verdict.why:
         doubts.append(header_doubt(verdict.why, is_header=verdict.is_header))
@@ -124,7 +124,7 @@ def _by_odd_label(row: _Row) -> _Verdict | None:
     grid = row.table.grid
     labels = grid.column(0, range(row.index + 1, len(grid.rows))[:20])
     are_ids = len(labels) > 4 and all(re.search(r"\d", label) for label in labels)
-    if not (row.has_labels and are_ids and _are_codes(row.own)) or re.search(r"\d", row.corner):
+    if not (row.has_labels and are_ids and _are_codes(row.own, 2)) or re.search(r"\d", row.corner):
         return None
     lengths = {len(cell.strip()) for cell in grid.cells(row.index)[-len(row.own) :]}
     why = msg(
@@ -133,7 +133,8 @@ def _by_odd_label(row: _Row) -> _Verdict | None:
         first=row.own[0],
         last=row.own[-1],
     )
-    return _Verdict(row.is_ordered or len(lengths) == 1 or not patterns.is_whole(row.below), why)
+    in_order = row.is_ordered and len(row.own) > 2
+    return _Verdict(in_order or len(lengths) == 1 or not patterns.is_whole(row.below), why)
 
 
 def _by_unlikeness(row: _Row) -> _Verdict | None:
@@ -172,5 +173,17 @@ def _unlikeness(row: _Row, in_order: bool, is_apart: bool) -> str:
     return msg("{place}, {first:g}…{last:g}, holds whole numbers, unlike the rest.", **values)
 
 
-def _are_codes(values: Floats) -> bool:
-    return len(values) > 2 and patterns.is_whole(values) and patterns.are_distinct(values)
+def _by_lack_of_names(row: _Row) -> _Verdict | None:
+    """A long table that names its rows seldom leaves its columns without names."""
+    is_long = len(row.body) > 5 and not row.is_under_words
+    if not (is_long and row.has_labels and _are_codes(row.own)):
+        return None
+    if re.search(r"\d", row.corner) or row.corner in row.table.grid.column(0, [row.index + 1]):
+        return None  # a label like any other
+    ends = {"first": row.own[0], "last": row.own[-1]}
+    why = msg("{place} could name the columns {first:.0f}…{last:.0f}.", place=row.place, **ends)
+    return _Verdict(False, why)
+
+
+def _are_codes(values: Floats, fewest: int = 3) -> bool:
+    return len(values) >= fewest and patterns.is_whole(values) and patterns.are_distinct(values)

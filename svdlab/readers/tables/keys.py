@@ -1,4 +1,4 @@
-"""Whether a first column of numbers names the rows: an index, an id, a year, an axis."""
+"""Whether a leading column of numbers names the rows: an index, an id, a year, an axis."""
 
 import re
 from dataclasses import dataclass
@@ -52,7 +52,23 @@ class _First:
         return bool(self.body.kinds[0, self.index + 1] == WORD)
 
 
-def is_key(body: Body, column: int, others: list[int], remarks: Remarks) -> bool:
+def key_columns(body: Body, numeric: list[int], chosen: list[int], remarks: Remarks) -> list[int]:
+    """The one of the `numeric` columns that names the rows, if any. It is not one of `chosen`."""
+    axes = [column for column in numeric[:3] if column not in chosen and _is_axis(body, column)]
+    if axes and len(numeric) > 1:
+        return axes[:1]
+    first = body.present[0]
+    may_be_key = numeric[:1] == [first] and first not in chosen
+    return [first] if may_be_key and _is_key(body, first, numeric[1:], remarks) else []
+
+
+def _is_axis(body: Body, column: int) -> bool:
+    is_named = patterns.AXIS_NAME.fullmatch(body.given[column])
+    is_long = len(body) > (2 if column == body.present[0] else 7)
+    return bool(is_named) and is_long and patterns.is_evenly_spaced(body.values(column))
+
+
+def _is_key(body: Body, column: int, others: list[int], remarks: Remarks) -> bool:
     if not others:
         return False
     first = _First(body, column, others, body.given[column], body.values(column))
@@ -75,12 +91,16 @@ def _nameless(first: _First) -> _Verdict | None:
     return _Verdict(True) if is_corner else None
 
 
+def _constant(first: _First) -> _Verdict | None:
+    """It tells no rows apart, and is left to the rule for constant codes."""
+    is_constant = len(first.values) > 2 and (first.values == first.values[0]).all()
+    return _Verdict(False) if is_constant else None
+
+
 def _named_axis(first: _First) -> _Verdict | None:
     values = first.values
     if not (patterns.AXIS_NAME.fullmatch(first.name) and len(values) > 2):
         return None
-    if patterns.is_evenly_spaced(values):
-        return _Verdict(True)
     why = msg("{column} is named like an axis, and runs in order.", column=first.subject)
     return _Verdict(len(values) > 4, why) if patterns.is_monotonic(values) else None
 
@@ -127,6 +147,8 @@ def _named_id(first: _First) -> _Verdict | None:
     if not (first.is_named_like_id and len(filled) and patterns.is_whole(filled)):
         return None
     tells_apart = len(np.unique(filled)) > 0.9 * len(filled)
+    if tells_apart and len(filled) >= 10 and patterns.is_code_name(first.name):
+        return _Verdict(True)
     why = msg("{column} is named like an id.", column=first.subject)
     return _Verdict(tells_apart or first.text_follows or patterns.is_code_name(first.name), why)
 
@@ -163,6 +185,7 @@ def _large_ids(first: _First) -> _Verdict | None:
 
 _RULES = (
     _nameless,
+    _constant,
     _named_axis,
     _counter,
     _years,

@@ -16,14 +16,11 @@ _COLUMN_FACTOR, _ROW_FACTOR, _END_ROW_FACTOR = 30, 10, 3
 _FEW_ROWS, _FEW_COLUMNS = 5, 2
 
 
-def doubt_outsiders(matrix: Matrix, *, seek_missing_code: bool) -> list[str]:
-    """The surer findings come first, since they also explain why something is so large."""
-    found = _missing_codes(matrix.values) if seek_missing_code else []
-    found += _totals(matrix)
-    return found or _dwarfing_columns(matrix) or _dwarfing_rows(matrix)
+def doubt_dwarfing(matrix: Matrix) -> list[str]:
+    return _dwarfing_columns(matrix) or _dwarfing_rows(matrix)
 
 
-def _missing_codes(values: Floats) -> list[str]:
+def doubt_missing_codes(values: Floats) -> list[str]:
     """Instruments and surveys write -9999 or 99 for a missing value."""
     doubts: list[str] = []
     for extreme in np.fmin.reduce(values, axis=None), np.fmax.reduce(values, axis=None):
@@ -42,7 +39,7 @@ def _missing_codes(values: Floats) -> list[str]:
     return doubts
 
 
-def _totals(matrix: Matrix) -> list[str]:
+def doubt_totals(matrix: Matrix) -> list[str]:
     doubts: list[str] = []
     rows = _named_totals(matrix.row_labels)
     if _ends_in_sum(matrix.values[:, :50]):
@@ -125,7 +122,7 @@ def _dwarfing_rows(matrix: Matrix) -> list[str]:
 
 
 def _far_above(sizes: Floats, most: int, factor: float) -> list[int]:
-    """Up to `most` indices, and a third of all, whose sizes exceed all others by `factor`."""
-    order = np.argsort(-sizes)[: min(most, int(np.count_nonzero(sizes)) // 3) + 1]
+    """Up to `most` indices, and under half of all, whose sizes exceed all others by `factor`."""
+    order = np.argsort(-sizes)[: min(most, (int(np.count_nonzero(sizes)) - 1) // 2) + 1]
     steps = np.flatnonzero(sizes[order[:-1]] > factor * sizes[order[1:]])
     return sorted(map(int, order[: steps[-1] + 1])) if len(steps) else []

@@ -10,7 +10,7 @@ from svdcore.arrays import Floats
 CORNER = "row label"
 
 _SUBJECTS = (
-    r"gene|probe(set)?|transcript|protein|feature|otu|asv|taxon|tax|entrez|city|country|state|"
+    r"gene|probe(set)?|transcript|protein|feature|otu|asv|taxon|taxa|ensembl|tax|entrez|city|country|state|"
     r"region|station|store|person|patient|user|customer|item|product|movie|term|word|species|"
     r"site|group"
 )
@@ -20,7 +20,7 @@ _CODE_NAME = re.compile(
     rf"({_SUBJECTS}|sample|subject)(id|code))|(?-i:.*[^A-Z]I[dD])|.*(番号|コード)"
 )
 _ID_NAME = re.compile(
-    r"(?i)#|no\.?|nr\.?|n°|idx|index|row|rownames?|obs|case|sample|subject|name|label|serial|"
+    r"(?i)#|no\.?|nr\.?|n°|idx|index|row|rownames?|obs|case|sample|subject|name|label|serial|record|"
     r"year|date|.*[ _]no\.?|年度?|西暦|連番|名前"
 )
 _SUBJECT = re.compile(

@@ -15,7 +15,7 @@ from svdlab.readers.tables.cells import parse_cells
 from svdlab.readers.tables.columns import Roles, assign_roles
 from svdlab.readers.tables.grid import Grid
 from svdlab.readers.tables.numbers import BLANK, NUMBER
-from svdlab.readers.tables.outsiders import doubt_outsiders
+from svdlab.readers.tables.outsiders import doubt_dwarfing, doubt_missing_codes, doubt_totals
 from svdlab.readers.tables.rows import find_layout
 
 
@@ -25,7 +25,9 @@ def read_table(grid: Grid, overrides: Overrides, remarks: Remarks) -> Matrix:
     grid = find_block(grid, overrides, remarks)
     cells = parse_cells(grid, overrides.decimal, remarks)
     body = Body(cells, find_layout(cells, overrides, remarks))
+    earlier = len(remarks.doubts)
     roles = assign_roles(body, overrides, remarks, seek_codes=not exported)
+    on_roles = remarks.doubts[earlier:]
     limits.check_shape(len(body), len(roles.numbers))
 
     values = _columns_of(cells.values[body.rows], roles.numbers)
@@ -41,7 +43,12 @@ def read_table(grid: Grid, overrides: Overrides, remarks: Remarks) -> Matrix:
     columns = [body.names[column] for column in roles.numbers]
     groups = _groups(body, roles, reading.columns)
     matrix = Matrix(values, rows, columns, remarks.notes, remarks.doubts, groups, reading)
-    matrix.doubts.extend(doubt_outsiders(matrix, seek_missing_code=overrides.missing_code is None))
+    codes = doubt_missing_codes(values) if overrides.missing_code is None else []
+    outsiders = doubt_totals(matrix)
+    if not (codes or outsiders):  # either would also explain why something is so large
+        outsiders = doubt_dwarfing(matrix)
+    matrix.doubts.extend(codes + outsiders)
+    reading.doubts_on_roles.extend(on_roles + outsiders)
     return matrix
 
 
