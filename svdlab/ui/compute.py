@@ -13,7 +13,7 @@ from streamlit.delta_generator import DeltaGenerator
 
 from svdcore.messages import plural
 from svdlab.locale import language, translated
-from svdlab.ui.process import return_free_memory, work_queue
+from svdlab.ui.process import return_free_memory, tidy_soon, work_queue
 from svdlab.ui.work_queue import POLL_SECONDS
 
 T = TypeVar("T")
@@ -35,10 +35,7 @@ Store = defaultdict[str, Shelf]
 
 def _after_leaving(store: Store) -> None:
     store.clear()
-    # Off the server's own thread, and once the last run has let go of its results too.
-    timer = threading.Timer(1, return_free_memory)
-    timer.daemon = True
-    timer.start()
+    tidy_soon()
 
 
 @st.cache_resource(scope="session", show_spinner=False, on_release=_after_leaving)

@@ -44,20 +44,22 @@ class Controls:
     """Each control offers the same files again, with one override changed."""
 
     def __init__(self, here: AnyPage, desk: Desk) -> None:
-        self._here, self._desk, self.source = here, desk, desk.source
+        # Not `here` itself: the widgets outlive a visit, and must not hold on to its data.
+        self._visit, self._workspace = here.visit, here.workspace
+        self._desk, self.source = desk, desk.source
         self.is_loaded = desk.source.identity == here.workspace.desk.source.identity
 
     def bind(self, name: str) -> str:
         """The key for a widget that holds the override `name`, or None for automatic."""
         key = f"override.{name}.{self.source.key}.{language()}"
         value = self.source.overrides.get(name)
-        self._here.visit.bind(key, value, lambda chosen: self._offer(name, chosen))
+        self._visit.bind(key, value, lambda chosen: self._offer(name, chosen))
         # A number box can be emptied only if its default is None, so the value goes by state.
         st.session_state[key] = value
         return key
 
     def _offer(self, name: str, value: Any) -> None:
-        workspace = self._here.workspace
+        workspace = self._workspace
         if name == "sheet":  # another sheet is other data
             workspace.offer(replace(self.source, overrides={} if value is None else {name: value}))
             return

@@ -38,7 +38,7 @@ def _start() -> WorkQueue:
         _GLIBC.mallopt(_M_ARENA_MAX, 2)
     # A light rerun gives up the interpreter lock often, and waits this long to get it back.
     sys.setswitchinterval(0.0005)
-    gc.freeze()  # Streamlit collects after every rerun; spare it the imported modules
+    gc.freeze()  # a collection stops every visitor, so spare it the imported modules
     return WorkQueue(slots)
 
 
@@ -53,6 +53,23 @@ def work_queue() -> WorkQueue:
 def return_free_memory() -> None:
     if _GLIBC:
         _GLIBC.malloc_trim(0)
+
+
+_tidying = threading.Lock()
+
+
+def tidy_soon() -> None:
+    """One collection for all who leave within a moment, once their last runs have ended."""
+
+    def tidy() -> None:
+        _tidying.release()
+        gc.collect()
+        return_free_memory()
+
+    if _tidying.acquire(blocking=False):
+        timer = threading.Timer(2, tidy)
+        timer.daemon = True
+        timer.start()
 
 
 def log_failure(error: Exception) -> None:
