@@ -104,7 +104,8 @@ class Study(Generic[Content, Chosen, Result]):
     """`files`, `record` (the JSON) and `summary` (lines of text) take a result, options and k.
 
     `run` is called on every rerun, so all that is slow in it goes through its stage. Downloads
-    have k in their names, apart from the files that are `same_for_every_k`.
+    have k in their names, apart from the files that are `same_for_every_k`. New data must
+    pass `vet`, by default `run`, before it replaces the old.
     """
 
     key: str
@@ -118,3 +119,4 @@ class Study(Generic[Content, Chosen, Result]):
     same_for_every_k: Collection[str] = ()
     attachments: Sequence[Attachment] = ()
     landing: str | None = None
+    vet: Callable[[Data[Content], Chosen, Stage], object] | None = None

@@ -61,7 +61,7 @@ def try_offer(study: Study[Any, Any, Any], workspace: Workspace, progress: Progr
     problem = None
     try:
         data, work = load(study, desk, progress)
-        study.run(data, study.options.parse(desk.settings)[0], work)
+        (study.vet or study.run)(data, study.options.parse(desk.settings)[0], work)
     except InputError as error:
         # Its traceback would keep the whole half-read file in memory.
         error.__context__ = None
