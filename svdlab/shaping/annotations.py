@@ -9,6 +9,8 @@ import numpy as np
 from svdcore import InputError
 from svdcore.arrays import Floats
 from svdcore.messages import listed, msg, plural
+from svdlab import limits
+from svdlab.readers.grids import read_records
 from svdlab.readers.tables.numbers import WORD, parse_cell
 from svdlab.shaping.options import Names
 from svdlab.shaping.table import Table
@@ -17,6 +19,13 @@ from svdlab.wording import quoted
 # Columns of text, each with its name first.
 Sheet = tuple[Names, ...]
 MOST_CLASSES = 12
+
+
+def read_sheet(data: bytes) -> Sheet:
+    records = read_records(data, header_rows=1)
+    records.check_rows()
+    limits.check_shape(len(records), len(records.names))
+    return tuple((name, *records.texts(index)) for index, name in enumerate(records.names))
 
 
 def numbers_in(texts: Sequence[str]) -> Floats:
@@ -98,13 +107,6 @@ def names_columns(table: Table, sheet: Sheet) -> bool:
 
 def _check_keys(table: Table, sheet: Sheet, key: int) -> None:
     name, *keys = sheet[key]
-    if names_columns(table, sheet):
-        raise InputError(
-            msg(
-                "The annotations file describes the columns, not the rows. Transpose the table, "
-                "so that they become its rows."
-            )
-        )
     if set(filter(None, keys)).isdisjoint(table.row_labels):
         raise InputError(
             msg(

@@ -7,7 +7,7 @@ from typing import Generic, NamedTuple, TypeVar
 import numpy as np
 
 from svdlab.matrix import Matrix, distinct, numbered
-from svdlab.shaping.annotations import Sheet, annotated, is_grouping, key_of
+from svdlab.shaping.annotations import Sheet, annotated, is_grouping, key_of, names_columns
 from svdlab.shaping.edits import edited
 from svdlab.shaping.options import ShapingOptions
 from svdlab.shaping.pipeline import ANNOTATIONS, Attachments, lay_out, sheet_of
@@ -87,7 +87,7 @@ def _long(
 
 def _joined(table: Table, sheet: Sheet, plotted: Collection[str]) -> Sheet:
     """The lines and columns of the annotations file that the table uses."""
-    if not sheet:
+    if not sheet or names_columns(table, sheet):
         return ()
     key_name, *keys = sheet[key_of(sheet, table.row_labels)]
     known = set(keys)

@@ -10,7 +10,7 @@ from svdcore.messages import msg, plural
 from svdcore.values import stored, transposed
 from svdlab.files import File
 from svdlab.matrix import Matrix
-from svdlab.shaping.annotations import Sheet, annotated
+from svdlab.shaping.annotations import Sheet, annotated, names_columns, read_sheet
 from svdlab.shaping.edits import edited
 from svdlab.shaping.missing import fill
 from svdlab.shaping.options import LayoutOptions, RefiningOptions, ShapingOptions
@@ -18,9 +18,10 @@ from svdlab.shaping.pivot import pivoted
 from svdlab.shaping.roles import ROLES, Columns, as_read, with_roles
 from svdlab.shaping.rows import without_rows
 from svdlab.shaping.suggestions import suggest_annotations, suggest_log_cpm, suggest_pivot
-from svdlab.shaping.table import Table
+from svdlab.shaping.table import Suggestion, Table
 from svdlab.shaping.transforms import most_variable, transformed
 from svdlab.stages import Stage, at_once
+from svdlab.wording import quoted
 
 ANNOTATIONS = "annotations"  # the attachment's name
 Attachments = Mapping[str, File]
@@ -67,7 +68,7 @@ def lay_out(matrix: Matrix, options: LayoutOptions, stage: Stage = at_once) -> T
 
 
 def sheet_of(options: RefiningOptions, file: File | None) -> Sheet:
-    return options.joined
+    return read_sheet(file.read()) if file else options.joined
 
 
 def _lay_out(matrix: Matrix, options: LayoutOptions) -> Table:
@@ -94,16 +95,31 @@ def _transposed(table: Table) -> Table:
         row_labels=table.col_labels,
         col_labels=table.row_labels,
         groups={},
+        row_title=table.col_title,
+        col_title=table.row_title,
     )
     return swapped.after(msg("Transposed: rows and columns were swapped."), "A = A.T")
 
 
 def _refine(table: Table, options: RefiningOptions, sheet: Sheet) -> tuple[Table, bool]:
     """Also whether any cell is missing."""
-    table = without_rows(annotated(table, sheet), options.drop_rows)
+    table = without_rows(_annotated(table, sheet, options), options.drop_rows)
     table = table.suggesting(*suggest_log_cpm(table, options.transform, options.transpose))
     table = most_variable(transformed(table, options.transform), options.most_variable)
     return table, bool(np.isnan(stored(table.values)).any())
+
+
+def _annotated(table: Table, sheet: Sheet, options: LayoutOptions) -> Table:
+    if not names_columns(table, sheet):
+        return annotated(table, sheet)
+    doubt = msg(
+        "The annotations describe the columns, such as {name}, and no row, so they were not "
+        "joined. Transpose the table to make those its rows.",
+        name=quoted(table.col_labels[0]),
+    )
+    return table.suggesting(
+        Suggestion(doubt, msg("Transpose"), {"transpose": not options.transpose})
+    )
 
 
 def _without_settled(table: Table, options: ShapingOptions) -> Table:

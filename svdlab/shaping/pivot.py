@@ -1,5 +1,6 @@
 """A long table, one line to a cell, made wide."""
 
+from dataclasses import replace
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -66,7 +67,8 @@ def pivoted(columns: Columns, options: LayoutOptions) -> Table:
     roles = columns.roles(options)
     others = [*columns.annotations(roles), *having(roles, "as_data")[:_MOST_CANDIDATES]]
     groups = _constant_within(rows, keyed, columns, [x for x in others if x not in names])
-    table = Table(values, None, rows.labels, across.labels, groups, [], source=lines).after(
+    table = Table(values, None, rows.labels, across.labels, groups, [], source=lines)
+    table = replace(table, row_title=names[0], col_title=names[1]).after(
         sentences(_what(names, shape), _how(options.repeats, len(lines) - present)),
         _CODE.format(m=shape[0], n=shape[1], combined=_COMBINED[options.repeats]),
     )

@@ -12,7 +12,7 @@ from svdcore.messages import listed, msg
 from svdcore.values import is_sparse, window
 from svdlab import limits
 from svdlab.matrix import Column, Matrix, distinct, numbered
-from svdlab.readers.options import find_named
+from svdlab.readers.options import find_column
 from svdlab.shaping.annotations import numbers_in
 from svdlab.shaping.options import LayoutOptions
 from svdlab.shaping.table import Table
@@ -59,7 +59,7 @@ class Columns:
         """The column of this name, or of this number from 1."""
         if wanted in self.read_as:
             return wanted
-        return self.names[find_named(wanted, self.names, "column")]
+        return self.names[find_column(wanted, self.names)]
 
     def texts(self, name: str) -> list[str]:
         """Measurements are respelled, so that they no longer depend on the file's decimal mark."""
@@ -105,6 +105,12 @@ class Columns:
                 block[:, place] = self[name].numbers
         return block
 
+    def joined(self, names: Sequence[str]) -> list[str]:
+        """The row labels that these columns make together."""
+        parts = zip(*(self[name].texts for name in names), strict=True)
+        joined = [" / ".join(filter(None, part)) for part in parts]
+        return joined or numbered(len(self.matrix.row_labels))
+
     def labels(self, names: Iterable[str]) -> list[str]:
         """As the file spells them, though that may repeat."""
         spelled = self.matrix.col_labels
@@ -113,6 +119,30 @@ class Columns:
 
 def having(roles: dict[str, Role], role: Role) -> list[str]:
     return [name for name, its_role in roles.items() if its_role == role]
+
+
+def reassigned(
+    columns: Columns, options: LayoutOptions, role: Role, names: Sequence[str]
+) -> dict[str, tuple[str, ...]]:
+    """The options with which exactly `names` have `role`.
+
+    A column that loses the role becomes data. If it has no numbers, it is set aside otherwise.
+    """
+    before = columns.roles(options)
+    roles = before | {name: role for name in names if name in before}
+    for name in set(having(before, role)).difference(names):
+        if np.isnan(columns[name].numbers).all():
+            roles[name] = "as_annotation" if role == "leave_out" else "leave_out"
+        else:
+            roles[name] = "as_data"
+    named = {name for one in ROLES for name in getattr(options, one)}
+    given = {
+        name: its_role
+        for name, its_role in roles.items()
+        if its_role != columns.read_as[name] or (name in named and its_role == before[name])
+    }
+    labels = having(roles, "as_label") if having(given, "as_label") else []
+    return {one: tuple(labels if one == "as_label" else having(given, one)) for one in ROLES}
 
 
 def as_read(matrix: Matrix) -> Table:
@@ -128,9 +158,7 @@ def with_roles(columns: Columns, options: LayoutOptions) -> Table:
         values = columns.values(data)
         table = replace(table, values=values, source=values, col_labels=columns.labels(data))
     if (labels := having(roles, "as_label")) != having(columns.read_as, "as_label"):
-        parts = zip(*(columns[name].texts for name in labels), strict=True)
-        joined = [" / ".join(filter(None, part)) for part in parts]
-        table = replace(table, row_labels=joined or numbered(len(table.row_labels)))
+        table = replace(table, row_labels=columns.joined(labels))
     table = replace(
         table, groups={name: columns.texts(name) for name in columns.annotations(roles)}
     )

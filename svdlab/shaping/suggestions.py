@@ -58,6 +58,17 @@ def suggest_pivot(matrix: Matrix, options: LayoutOptions) -> list[Suggestion]:
     return []
 
 
+def likely_pivot(columns: Columns) -> tuple[str, ...]:
+    """Three columns to start a pivot from; none unless two of them repeat, as keys do."""
+    for suggestion in suggest_pivot(columns.matrix, LayoutOptions()):
+        return tuple(suggestion.changes["pivot"])
+    names = columns.names if len(columns.names) <= 5 * _WIDEST_LONG else []
+    keys = [name for name in names if _repeating(columns, name) is not None]
+    keys.sort(key=lambda name: columns.read_as[name] == "as_data")
+    values = [name for name in having(columns.read_as, "as_data") if name not in keys[:2]]
+    return (*keys[:2], values[0]) if len(keys) > 1 and values else ()
+
+
 def _repeating(columns: Columns, name: str) -> Indices | None:
     """Codes for the values of a column that could be a key."""
     column = columns[name]
@@ -122,9 +133,9 @@ def _is_code(column: Floats) -> bool:
 
 
 def are_counts(values: Any) -> bool:
-    """Whole numbers from 0, with none missing. A large table is judged on a sample."""
+    """Whole numbers from 0, where not missing. A large table is judged on a sample."""
     cells = stored(values)
-    sample = cells[:: -(-cells.size // _SAMPLE_CELLS) or 1]
+    sample = np.nan_to_num(cells[:: -(-cells.size // _SAMPLE_CELLS) or 1])
     return bool(sample.any() and (sample >= 0).all() and (np.floor(sample) == sample).all())
 
 

@@ -31,8 +31,9 @@ class Table:
     """`filled` marks the cells that were missing, and is None if there were none.
 
     `groups` holds each annotation of the rows as text, by name. `notes` says what each step did,
-    and `doubts` what may be wrong with it. `origins` is None until a row is dropped.
-    The code of `steps` turns `start` into the values as they were before any was filled.
+    and `doubts` what may be wrong with it. The origins are None until something is dropped.
+    The code of `steps` turns `start` into the values as they were before any was filled. The titles
+    say what the rows and the columns stand for, where a pivot tells.
     """
 
     values: Floats
@@ -43,9 +44,12 @@ class Table:
     notes: list[str]
     doubts: list[str] = field(default_factory=list)
     origins: Indices | None = None
+    column_origins: Indices | None = None
     steps: tuple[Step, ...] = ()
     source: Floats | None = None
     suggestions: tuple[Suggestion, ...] = ()
+    row_title: str = ""
+    col_title: str = ""
 
     @property
     def start(self) -> Floats:
@@ -55,6 +59,11 @@ class Table:
     def positions(self) -> Indices:
         """Each row's place before any was dropped, from 0."""
         return np.arange(len(self.row_labels)) if self.origins is None else self.origins
+
+    @property
+    def column_positions(self) -> Indices:
+        origins = self.column_origins
+        return np.arange(len(self.col_labels)) if origins is None else origins
 
     def noting(self, *notes: str, doubts: Iterable[str] = ()) -> "Table":
         return replace(self, notes=[*self.notes, *notes], doubts=[*self.doubts, *doubts])
@@ -91,4 +100,5 @@ class Table:
             values=self.values[:, kept],
             filled=None if self.filled is None else self.filled[:, kept],
             col_labels=list(compress(self.col_labels, kept)),
+            column_origins=self.column_positions[kept],
         )

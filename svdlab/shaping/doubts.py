@@ -1,0 +1,34 @@
+"""The reader's doubts that shaping has not made idle."""
+
+import re
+from contextlib import suppress
+
+from svdcore import InputError
+from svdlab.matrix import Matrix
+from svdlab.shaping.options import LayoutOptions, RefiningOptions
+from svdlab.shaping.roles import ROLES, Columns
+from svdlab.wording import quoted
+
+_QUOTED = re.compile("“[^“”]*”")
+
+
+def open_doubts(matrix: Matrix, options: LayoutOptions) -> list[str]:
+    """A doubt is settled once the user has dealt with every column that it names, or every row."""
+    dropped = options.drop_rows if isinstance(options, RefiningOptions) else ()
+    is_shaped = options.pivot or dropped or any(getattr(options, x) for x in ROLES)
+    if not (matrix.doubts and is_shaped):
+        return matrix.doubts
+    columns, settled = Columns(matrix), set(dropped)
+    with suppress(InputError):  # shaping says what is wrong
+        roles = columns.roles(options)
+        settled |= {name for name, role in roles.items() if role != columns.read_as[name]}
+        for value in map(columns.find, options.pivot[2:]):
+            settled |= set(columns.names) - {value}
+    done, named = set(map(quoted, settled)), set(map(quoted, columns.names))
+
+    def is_settled(doubt: str) -> bool:
+        quotes = set(_QUOTED.findall(doubt))
+        # A doubt about columns may quote their cells as well.
+        return set() < (quotes & named or quotes) <= done
+
+    return [doubt for doubt in matrix.doubts if not is_settled(doubt)]

@@ -1,0 +1,34 @@
+import numpy as np
+import pytest
+
+from svdlab.matrix import numbered
+from svdlab.shaping.axes import ordered_axis
+
+ROUGH = np.array([1.0, -2, 3, 0, -1])
+DAY = 86_400
+
+
+@pytest.mark.parametrize(
+    ("labels", "steps"),
+    [
+        ("400 402 404 410 420", [2, 2, 6, 10]),
+        ("900nm 800nm 700nm 650nm 600nm", [-100, -100, -50, -50]),
+        ("X1952 X1957 X1962 X1967 X1972", [5] * 4),
+        ("２０１０年 ２０１１年 ２０１２年 ２０１３年 ２０１５年", [1, 1, 1, 2]),
+        ("2020-01 2020-02 2020-03 2020-04 2020-05", np.array([31, 29, 31, 30]) * DAY),
+        ("30/12/2020 31/12/2020 01/01/2021 02/01/2021 09/01/2021", np.array([1, 1, 1, 7]) * DAY),
+        ("2020Q1 2020Q2 2020Q3 2020Q4 2021Q1", np.array([92, 92, 91, 90]) * DAY),
+    ],
+)
+def test_numbers_and_dates_make_an_axis(labels, steps):
+    assert np.diff(ordered_axis(labels.split(), ROUGH).places).tolist() == list(steps)
+
+
+@pytest.mark.parametrize("labels", ["Q1 Q2 Q3 Q4 Q5", "1 2 3 4 5", "5 9 2 7 8", "a b c d e"])
+def test_names_and_positions_make_none(labels):
+    assert ordered_axis(labels.split(), ROUGH) is None
+
+
+def test_positions_make_an_axis_for_a_smooth_curve():
+    assert ordered_axis(numbered(50), np.sin(np.arange(50) / 8)).places[-1] == 50
+    assert ordered_axis(numbered(50), np.random.default_rng(0).random(50)) is None

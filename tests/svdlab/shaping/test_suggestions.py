@@ -1,0 +1,81 @@
+from dataclasses import replace
+from itertools import product
+
+import numpy as np
+import pandas as pd
+import pytest
+
+from svdlab import read_matrix
+from svdlab.examples.matrices import EXAMPLES
+from svdlab.shaping.doubts import open_doubts
+from svdlab.shaping.options import ShapingOptions
+from svdlab.shaping.pipeline import shape
+
+RNG = np.random.default_rng(0)
+MEASURES = pd.DataFrame(RNG.standard_normal((60, 5)), columns=list("abcde"))
+GENES = pd.DataFrame(RNG.poisson(RNG.lognormal(2, 2, (300, 1)), (300, 6)), columns=list("abcdef"))
+
+
+def changes(frame, **options):
+    matrix = read_matrix(frame.to_csv(index=False).encode())
+    return [one.changes for one in shape(matrix, ShapingOptions(**options)).suggestions]
+
+
+def test_a_long_table_is_offered_its_pivot():
+    keys = pd.DataFrame(product([2001, 2002, 2003, 2004], "pqrst"), columns=["season", "firm"])
+    frame = pd.concat([keys, MEASURES[:20]], axis=1)
+    assert changes(frame) == [{"pivot": ("firm", "season", "a")}]
+    assert changes(frame, pivot=("firm", "season", "a")) == []
+
+
+def test_a_list_of_row_column_and_value_is_offered_its_pivot():
+    rows, columns = np.nonzero(RNG.random((20, 15)) < 0.3)
+    frame = pd.DataFrame({"i": rows, "j": columns, "x": RNG.random(len(rows))})
+    assert changes(frame) == [{"pivot": ("i", "j", "x")}]
+
+
+@pytest.mark.parametrize(
+    ("frame", "name"),
+    [
+        (MEASURES.assign(y=np.arange(60) % 3), "y"),
+        ((MEASURES * 2).round().abs().assign(Class=np.arange(60) // 20 + 1), "Class"),
+    ],
+)
+def test_a_class_code_is_doubted_until_it_has_a_role(frame, name):
+    assert changes(frame) == [{"as_annotation": (name,)}]
+    assert changes(frame, as_annotation=(name,)) == changes(frame, as_data=(name,)) == []
+
+
+def test_counts_are_offered_log_cpm_with_samples_as_rows():
+    assert changes(GENES) == [{"transform": "log-cpm", "transpose": True}]
+    assert changes(GENES, transpose=True) == [{"transform": "log-cpm"}]
+    assert changes(GENES, transpose=True, transform="log-cpm") == []
+
+
+@pytest.mark.parametrize(
+    "frame",
+    [
+        MEASURES,
+        MEASURES.assign(site=list("xyz") * 20, sex=list("mmff") * 15),
+        pd.DataFrame(RNG.integers(1, 6, (200, 10)), columns=list("abcdefghij")),
+        pd.DataFrame(RNG.integers(0, 10, (12, 3)), columns=list("abc")),
+        GENES[list("abc")] * [1, 1000, 1_000_000],
+    ],
+    ids=["measurements", "two groupings", "survey", "small integers", "unlike units"],
+)
+def test_ordinary_tables_get_no_suggestion(frame):
+    assert changes(frame) == []
+
+
+def test_examples_get_no_suggestion():
+    for example in EXAMPLES.values():
+        assert shape(example.load(), ShapingOptions(missing="mean")).doubts == []
+
+
+def test_a_doubt_of_the_reader_goes_once_its_column_or_row_is_dealt_with():
+    doubts = ["“a” and “b” are odd.", "“c” holds “n/a”.", "Row “7” is odd.", "Odd."]
+    matrix = replace(read_matrix(MEASURES.to_csv(index=False).encode()), doubts=doubts)
+    assert open_doubts(matrix, ShapingOptions(leave_out=("a",))) == doubts
+    options = ShapingOptions(leave_out=("a", "c"), as_label=("b",), drop_rows=("7",))
+    assert open_doubts(matrix, options) == ["Odd."]
+    assert open_doubts(matrix, ShapingOptions(pivot=("a", "b", "c"))) == doubts[1:]
