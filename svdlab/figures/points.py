@@ -1,32 +1,39 @@
 """Scatter plots of scores, items, documents and terms, and signed bars."""
 
+import re
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 import plotly.graph_objects as go
 
 from svdcore.arrays import Floats, Indices
+from svdcore.messages import msg
+from svdlab.figures.labels import short_labels
+from svdlab.figures.names import Names, in_pixels
 from svdlab.figures.style import BLUE, CATEGORIES, GREY, ORANGE, figure, label_axis, literal, titled
+from svdlab.locale import translated
 
 MOST_POINTS = 10_000
-_SYMBOLS = [
-    "circle",
-    "square",
-    "diamond",
-    "cross",
-    "x",
-    "circle-open",
-    "square-open",
-    "diamond-open",
-]
+_FEW_NAMES, _MOST_NAMES, _MOST_NAMED = 12, 40, 1000
+_COLOURS = [*CATEGORIES, "#d1495b", "#7a9e1e", "#1f7a8c", "#b58b9e"]
+# Three dimensions have only these eight symbols.
+_SYMBOLS = "circle square diamond cross x circle-open square-open diamond-open".split()
+# Even in lightness, safe for colour-blind readers, and with ends that show on either theme.
+_AMOUNTS = ["#5b3f9e", "#3b74b3", "#21a09a", "#6cc25b", "#e6c619"]
+
+Trace = dict[str, Any]
 
 
 @dataclass(frozen=True)
 class Cloud:
-    """Points with two or three coordinates. With `groups`, each group gets a colour."""
+    """Points with two or three coordinates.
+
+    Each of `groups` gets a colour, or `amounts` a scale of colours; each of `shapes` a symbol.
+    `colour_title` and `shape_title` say what these stand for.
+    """
 
     name: str
     points: Floats
@@ -35,6 +42,19 @@ class Cloud:
     colour: str = BLUE
     symbol: str = "circle"
     named: bool = True
+    amounts: Floats | None = None
+    shapes: Sequence[str] | None = None
+    colour_title: str = ""
+    shape_title: str = ""
+
+
+class Part(NamedTuple):
+    """Rows that share an entry in the legend."""
+
+    name: str
+    rows: Indices
+    colour: str
+    symbol: str
 
 
 def sample_rows(points: Floats) -> Indices:
@@ -50,113 +70,170 @@ def sample_rows(points: Floats) -> Indices:
 def sampling_note(count: int) -> str:
     if count <= MOST_POINTS:
         return ""
-    return (
-        f" The chart shows {MOST_POINTS:,} of {count:,} points: the outermost and a random sample."
+    return msg(
+        "The chart shows {most:,} of {count:,} points: the outermost and a random sample.",
+        most=MOST_POINTS,
+        count=count,
     )
 
 
-def scatter(clouds: Sequence[Cloud], titles: Sequence[str], height: int = 480) -> go.Figure:
-    traces = [trace for cloud in clouds for trace in _traces(cloud)]
+def scatter(
+    clouds: Sequence[Cloud], titles: Sequence[str], height: int = 480, *, equal: bool = False
+) -> go.Figure:
+    """With `equal`, both axes have one scale, so that angles and distances are true.
+
+    Each point's custom data is its row in its cloud.
+    """
+    is_solid = len(titles) == 3
+    sides = [{} for _ in clouds] if is_solid else _name_sides(clouds, equal)
+    traces = [trace for pair in zip(clouds, sides, strict=True) for trace in _traces(*pair)]
+    layout = _solid_axes(titles) if is_solid else _flat_axes(titles, equal)
+    if any(sides):  # unseen points make room for the names at either edge
+        points = np.vstack([cloud.points for cloud in clouds])
+        margin = 0.1 * (np.ptp(points[:, 0]) or 1.0)
+        ends = [points[:, 0].min() - margin, points[:, 0].max() + margin]
+        layout["xaxis"] |= {"autorangeoptions": {"include": ends}}
+    entries = sum(trace.get("showlegend", True) for trace in traces)
+    chart = figure(traces, height, showlegend=entries > 1, **layout)
+    legend = [x for c in clouds for x in (c.colour_title * (c.amounts is None), c.shape_title) if x]
+    return chart.update_layout(
+        legend_title_text=", ".join(map(literal, dict.fromkeys(legend))) or None,
+        legend_itemsizing="constant",
+    )
+
+
+def _flat_axes(titles: Sequence[str], equal: bool) -> dict[str, Any]:
+    x, y = (titled(text, zeroline=True) for text in titles)
+    return {"xaxis": x, "yaxis": y | ({"scaleanchor": "x", "scaleratio": 1} if equal else {})}
+
+
+def _solid_axes(titles: Sequence[str]) -> dict[str, Any]:
     axes = {
-        f"{axis}axis": {"title": {"text": text}} for axis, text in zip("xyz", titles, strict=False)
+        f"{axis}axis": {"title": {"text": translated(text)}}
+        for axis, text in zip("xyz", titles, strict=True)
     }
-    flat = {
-        f"{axis}axis": titled(text, zeroline=True) for axis, text in zip("xy", titles, strict=False)
-    }
-    if any("text" in trace["mode"] for trace in traces):  # room for the names at either edge
-        xs = np.concatenate([cloud.points[:, 0] for cloud in clouds])
-        margin = 0.12 * (np.ptp(xs) or 1.0)
-        flat["xaxis"]["range"] = [xs.min() - margin, xs.max() + margin]
-    layout = (
-        {"scene": axes | {"aspectmode": "cube", "camera": {"eye": {"x": 1.6, "y": 1.6, "z": 0.9}}}}
-        if len(titles) == 3
-        else flat
-    )
-    return figure(traces, height, showlegend=len(traces) > 1, **layout)
+    camera = {"eye": {"x": 1.6, "y": 1.6, "z": 0.9}}
+    return {"scene": axes | {"aspectmode": "cube", "camera": camera}}
 
 
-def _traces(cloud: Cloud) -> list[dict[str, Any]]:
-    rows = sample_rows(cloud.points)
-    parts = [(cloud.name, rows, cloud.colour, cloud.symbol)]
-    if cloud.groups is not None:
-        groups = np.array([cloud.groups[row] for row in rows], dtype=object)
-        common = sorted(name for name, _ in Counter(groups).most_common(len(CATEGORIES)))
-        parts = [
-            (name or "(blank)", rows[groups == name], colour, symbol)
-            for name, colour, symbol in zip(common, CATEGORIES, _SYMBOLS, strict=False)
-        ]
-        parts.append(("all others", rows[[name not in common for name in groups]], GREY, "circle"))
-    is_solid = cloud.points.shape[1] == 3
-    named = _uncrowded(cloud) if cloud.named and len(rows) <= 1000 and not is_solid else set()
-    return [
-        {
-            "type": "scatter3d" if is_solid else "scattergl" if len(rows) > 1000 else "scatter",
-            **dict(zip("xyz", cloud.points[members].T, strict=False)),
-            "name": literal(name, 30),
-            "mode": "markers+text" if named else "markers",
-            "hovertext": [literal(cloud.labels[row]) for row in members],
-            "text": [literal(cloud.labels[row], 16) * (row in named) for row in members]
-            if named
-            else None,
-            "textposition": "top center",
-            "textfont": {"size": 11},
-            "marker": {
-                "color": colour,
-                "symbol": symbol,
-                "opacity": 0.8,
-                "size": 3 if is_solid or len(rows) > 2000 else 7,
-            },
-            "hovertemplate": "%{hovertext}<br>%{x:.4~g}, %{y:.4~g}" + ", %{z:.4~g}" * is_solid,
-        }
-        for name, members, colour, symbol in parts
-        if len(members)
+def parts_of(groups: Sequence[str], rows: Indices, most: int = len(_COLOURS)) -> list[Part]:
+    """The commonest groups in the order of their names, then blanks and all others in grey."""
+    names = np.array([groups[row] for row in rows], dtype=object)
+    counts = Counter(filter(None, names))
+    common = sorted((name for name, _ in counts.most_common(most)), key=_natural)
+    parts = [
+        Part(name, rows[names == name], _COLOURS[place], _SYMBOLS[place % len(_SYMBOLS)])
+        for place, name in enumerate(common)
     ]
+    is_rest = np.array([name not in common for name in names], dtype=np.bool_)
+    rest = msg("all others") if len(counts) > most else msg("(blank)")
+    return parts + [Part(rest, rows[is_rest], GREY, "circle-open")] * bool(is_rest.any())
 
 
-def _uncrowded(cloud: Cloud) -> set[int]:
-    """The rows whose names can be written without covering another's, earliest first."""
-    places = cloud.points / np.maximum(np.ptp(cloud.points, axis=0), 1e-300)
-    chosen: list[int] = []
-    if len(set(cloud.labels)) > len(places) / 2:  # a few repeated names are groups
-        for row, place in enumerate(places):
-            if (
-                len(chosen) < 40
-                and (np.abs(places[chosen] - place) > (0.2, 0.06)).any(axis=1).all()
-            ):
-                chosen.append(row)
-    return set(chosen)
+def _natural(name: str) -> list[tuple[int, str]]:
+    """Sorts 2 before 10."""
+    return [(len(x) * x.isdigit(), x) for x in re.split(r"(\d+)", name)]
 
 
-def add_arrows(chart: go.Figure, vectors: Floats, labels: Sequence[str], reach: Floats) -> None:
-    """The twelve longest vectors, stretched by one factor to fit within `reach`."""
-    stretch = 0.85 * np.min(reach / np.maximum(np.abs(vectors).max(axis=0), 1e-300))
-    written, clearance = np.empty((0, 2)), reach * (0.28, 0.09)
-    for row in np.argsort(-np.linalg.norm(vectors, axis=1))[:12]:
-        x, y = vectors[row] * stretch
-        # The name stands at the tip, or as little above or below it as keeps it legible.
-        heights = y + np.copysign(clearance[1], y) * np.array([0, 0.5, -0.5, 1, -1, 1.5, -1.5])
-        free = (h for h in heights if (np.abs(written - (x, h)) >= clearance).any(axis=1).all())
-        name_y = next(free, y)
-        written = np.vstack([written, (x, name_y)])
-        chart.add_annotation(
-            x=x,
-            y=y,
-            ax=0,
-            ay=0,
-            axref="x",
-            ayref="y",
-            text="",
-            arrowhead=2,
-            arrowcolor=GREY,
-            arrowwidth=1.5,
-        )
-        chart.add_annotation(
-            x=x,
-            y=name_y,
-            text=f"<b>{literal(labels[row], 24)}</b>",
-            showarrow=False,
-            yanchor="bottom" if y >= 0 else "top",
-        )
+def _traces(cloud: Cloud, sides: dict[int, str]) -> list[Trace]:
+    rows = sample_rows(cloud.points)
+    parts = [Part(cloud.name, rows, cloud.colour, cloud.symbol)]
+    if cloud.groups is not None:
+        parts = parts_of(cloud.groups, rows)
+    elif cloud.amounts is not None:
+        is_blank = np.isnan(cloud.amounts[rows])
+        parts = [parts[0]._replace(rows=rows[~is_blank])]
+        parts.append(Part(msg("(blank)"), rows[is_blank], GREY, "circle-open"))
+    parts = [part for part in parts if len(part.rows)]
+    names = dict(zip(sides, short_labels([cloud.labels[row] for row in sides], 24), strict=True))
+    traces = [_trace(cloud, part, len(rows), sides, names) for part in parts]
+    if cloud.amounts is not None and parts[0].colour != GREY:
+        traces[0]["marker"] |= _colour_scale(cloud.amounts[parts[0].rows], cloud.colour_title)
+        traces[0]["showlegend"] = False
+    return traces if cloud.shapes is None else _with_shapes(cloud, cloud.shapes, parts, traces)
+
+
+def _trace(
+    cloud: Cloud, part: Part, count: int, sides: dict[int, str], names: dict[int, str]
+) -> Trace:
+    is_solid, rows = cloud.points.shape[1] == 3, part.rows.tolist()
+    size = 3 if is_solid or count > 2000 else 7 if count > 40 else 10
+    trace = {
+        "type": "scatter3d" if is_solid else "scattergl" if count > 1000 else "scatter",
+        **dict(zip("xyz", cloud.points[rows].T, strict=False)),
+        "name": literal(translated(part.name), 60),
+        "mode": "markers",
+        "customdata": rows,
+        "hovertext": [literal(cloud.labels[row]) for row in rows],
+        "marker": {"color": part.colour, "symbol": part.symbol, "opacity": 0.85, "size": size},
+        "hovertemplate": "%{hovertext}<br>%{x:.4~g}, %{y:.4~g}" + ", %{z:.4~g}" * is_solid,
+    }
+    if not sides:
+        return trace
+    return trace | {
+        "mode": "markers+text",
+        "text": [literal(names.get(row, "")) for row in rows],
+        "textposition": [sides.get(row, "top center") for row in rows],
+        "textfont": {"size": 11},
+        "cliponaxis": False,
+    }
+
+
+def _colour_scale(amounts: Floats, title: str) -> dict[str, Any]:
+    bar = {"title": {"text": literal(title, 60), "side": "right"}, "thickness": 12}
+    return {"color": amounts, "colorscale": _AMOUNTS, "colorbar": bar}
+
+
+def _with_shapes(
+    cloud: Cloud, shapes: Sequence[str], parts: list[Part], traces: list[Trace]
+) -> list[Trace]:
+    """Colours and symbols now vary apart, so each gets legend entries that hold no points."""
+    kinds = parts_of(shapes, np.concatenate([part.rows for part in parts]), most=5)
+    symbols = {row: kind.symbol for kind in kinds for row in kind.rows.tolist()}
+    for part, trace in zip(parts, traces, strict=True):
+        trace["marker"]["symbol"] = [symbols[row] for row in part.rows.tolist()]
+        trace |= {"showlegend": False, "legendgroup": trace["name"]}
+    empty = {axis: [None] for axis in "xyz"[: cloud.points.shape[1]]}
+
+    def entry(part: Part, colour: str, symbol: str) -> Trace:
+        name, marker = literal(translated(part.name), 60), {"color": colour, "symbol": symbol}
+        return empty | {
+            "type": traces[0]["type"],
+            "mode": "markers",
+            "name": name,
+            "marker": marker,
+        }
+
+    colours = [entry(part, part.colour, "circle") for part in parts if cloud.groups is not None]
+    colours = [trace | {"legendgroup": trace["name"]} for trace in colours]
+    return traces + colours + [entry(kind, GREY, kind.symbol) for kind in kinds]
+
+
+def _name_sides(clouds: Sequence[Cloud], equal: bool) -> list[dict[int, str]]:
+    """For each cloud, the rows whose names find room, earliest first, and on which side."""
+    sides: list[dict[int, str]] = [{} for _ in clouds]
+    if not any(map(_is_named, clouds)):
+        return sides
+    shown = [cloud.points[sample_rows(cloud.points)] for cloud in clouds]
+    pixels = in_pixels(np.vstack(shown), equal)
+    names, starts = Names(pixels), np.cumsum([0, *map(len, shown)])
+    for cloud, start, found in zip(clouds, starts, sides, strict=False):
+        # Where colours tell the story, only outlying points are named, and clear of the others.
+        is_sparing = len(cloud.points) > 30 and bool(cloud.colour_title)
+        own = pixels[start : start + len(cloud.points) * _is_named(cloud)]
+        reach = np.linalg.norm(own - pixels.mean(axis=0), axis=1) * is_sparing
+        for row in np.argsort(-reach, kind="stable").tolist():
+            if len(found) == (_FEW_NAMES if is_sparing else _MOST_NAMES):
+                break
+            if side := names.place(own[row], cloud.labels[row][:24], not is_sparing):
+                found[row] = side
+    return sides
+
+
+def _is_named(cloud: Cloud) -> bool:
+    """A few repeated names are groups."""
+    count = len(cloud.points)
+    return cloud.named and count <= _MOST_NAMED and len(set(cloud.labels)) > count / 2
 
 
 def add_limits(chart: go.Figure, x: float, y: float) -> None:
@@ -165,7 +242,9 @@ def add_limits(chart: go.Figure, x: float, y: float) -> None:
     chart.add_shape(type="line", y0=y, y1=y, x0=0, x1=1, xref="paper", line=line)
 
 
-def signed_bars(weights: Floats, labels: Sequence[str], count: int = 10) -> go.Figure:
+def signed_bars(
+    weights: Floats, labels: Sequence[str], count: int = 10, title: str = ""
+) -> go.Figure:
     """The `count` weights of largest size, positive at the top."""
     strongest = np.argsort(-np.abs(weights), kind="stable")[:count]
     rows = strongest[np.argsort(-weights[strongest], kind="stable")]
@@ -181,4 +260,7 @@ def signed_bars(weights: Floats, labels: Sequence[str], count: int = 10) -> go.F
     }
     margin = {"l": 10, "r": 10, "t": 0, "b": 10}
     axis = label_axis(names, count, autorange="reversed")
-    return figure([bars], 50 + 21 * len(rows), yaxis=axis, margin=margin, dragmode=False)
+    across = titled(title or msg("weight"))
+    return figure(
+        [bars], 70 + 21 * len(rows), xaxis=across, yaxis=axis, margin=margin, dragmode=False
+    )

@@ -1,7 +1,7 @@
 """What the studies of a matrix share: its reading, its options and one factorisation."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 from svdcore.messages import msg
@@ -13,8 +13,9 @@ from svdlab.files import File
 from svdlab.matrix import Matrix
 from svdlab.options import WHOLE, Flag, choice, option
 from svdlab.readers import read_matrix
+from svdlab.shaping.doubts import open_doubts
 from svdlab.shaping.in_use import in_use
-from svdlab.shaping.options import ShapingOptions
+from svdlab.shaping.options import LayoutOptions, ShapingOptions
 from svdlab.shaping.pipeline import ANNOTATIONS, shape, shaping_key
 from svdlab.stages import Stage
 from svdlab.studies.study import TABLE_OVERRIDES, Attachment, Data, DataKind, Ranks, StudyOptions
@@ -65,14 +66,11 @@ class Factored:
     name: str
     matrix: Matrix
     analysis: Analysis
+    doubts: list[str] = field(default_factory=list)
 
     @property
     def notes(self) -> list[str]:
         return self.matrix.notes + self.analysis.notes
-
-    @property
-    def doubts(self) -> list[str]:
-        return self.matrix.doubts + self.analysis.table.doubts
 
     @property
     def ranks(self) -> Ranks:
@@ -90,14 +88,22 @@ def factor(data: Data[Matrix], options: MatrixOptions, stage: Stage) -> Factored
         seconds_to_factor(size),
         lambda: analyse(table, options.prep, count),
     )
-    return Factored(data.name, data.content, analysis)
+    doubts = reader_doubts(data.content, options, stage) + table.doubts
+    return Factored(data.name, data.content, analysis, doubts)
+
+
+def reader_doubts(matrix: Matrix, options: LayoutOptions, stage: Stage) -> list[str]:
+    key = options.key()
+    return stage(msg("Checking the doubts"), key, 0, lambda: open_doubts(matrix, options))
 
 
 def to_share(data: Data[Matrix]) -> tuple[sharing.Saved, list[str]]:
-    """The analysis that `data.settings` describe, cut down to the columns in use, and those."""
+    """The analysis that `data.settings` describe, cut down to the columns in use, and those.
+
+    Second files stay behind, since they may hold anything. The annotations in use go as options.
+    """
     options, _ = ShapingOptions.parse(data.settings)
-    plotted = [data.settings[name] for name in ("colour",) if name in data.settings]
+    plotted = [data.settings[name] for name in ("colour", "shape") if name in data.settings]
     matrix, options, columns = in_use(data.content, options, data.attachments, plotted=plotted)
     rest = {name: text for name, text in data.settings.items() if name not in options.declared()}
-    attachments = {key: file for key, file in data.attachments.items() if key != ANNOTATIONS}
-    return sharing.Saved(matrix, data.name, rest | options.settings(), attachments), columns
+    return sharing.Saved(matrix, data.name, rest | options.settings()), columns

@@ -1,197 +1,155 @@
-"""PCA of a labelled table: readings in words, new rows, and the files."""
+"""A table in fewer dimensions: PCA, or correspondence analysis if it holds counts."""
 
 from dataclasses import dataclass, replace
 from typing import Any
 
-import numpy as np
-
-from svdcore import PCA, InputError, pca
-from svdcore.arrays import Floats
-from svdcore.components.horn import Horn, parallel_analysis
-from svdcore.components.principal import row_quality, variable_quality
-from svdcore.messages import msg
+from svdcore import InputError
+from svdcore.components.horn import parallel_analysis
+from svdcore.errors import message_of
+from svdcore.messages import listed, msg, sentences
+from svdcore.values import is_sparse
 from svdlab.analysis import Analysis, seconds_to_factor
-from svdlab.exports.tables import Builders, components, matrix_csv
-from svdlab.matrix import Matrix, is_numbered
-from svdlab.options import TEXT, WHOLE, Flag, choice, option
-from svdlab.readers import read_matrix
+from svdlab.components.contingency import Contingency, correspond
+from svdlab.components.findings import Findings
+from svdlab.components.principal import divisor_sentence, principal_space, reading_of
+from svdlab.components.projection import Projection, project
+from svdlab.components.space import Space, association_sentence, associations, axes_of
+from svdlab.components.view import Palette, View, ViewOptions, view_of
+from svdlab.exports.components import component_files
+from svdlab.exports.tables import Builders
+from svdlab.files import File
+from svdlab.matrix import Matrix
+from svdlab.options import Flag, choice, option
+from svdlab.shaping.doubts import open_doubts
+from svdlab.shaping.edits import edited
+from svdlab.shaping.new_rows import shaped_like
+from svdlab.shaping.pipeline import shape, shaping_key
+from svdlab.shaping.roles import Columns
 from svdlab.stages import Stage, at_once
-from svdlab.studies.matrices import ANNOTATIONS_FILE, MATRICES, Factored, MatrixOptions, factor
-from svdlab.studies.study import (
-    Attachment,
-    Data,
-    Ranks,
-    Study,
-)
-from svdlab.wording import counted, listed, percent, quoted
+from svdlab.studies.matrices import ANNOTATIONS_FILE, MATRICES, MatrixOptions, factor
+from svdlab.studies.study import Attachment, Data, Ranks, Study
+from svdlab.wording import quoted
 
-NO_VARIANCE = 1e-24  # a share this small is rounding
-
-
-@dataclass(frozen=True, eq=False)
-class Reduction:
-    """`explained` holds the shares of variance when centred and when standardised."""
-
-    model: PCA
-    count: int
-    horn: Horn
-    explained: dict[str, Floats]
-
-
-def reduce(analysis: Analysis) -> Reduction:
-    """`analysis` must be centred or standardised; its SVD is the PCA."""
-    result, scaling, values = analysis.result, analysis.fit.scaling, analysis.table.values
-    if not result.rank:
-        raise InputError(
-            "Every column is constant, so there is no variance to explain. Load other data."
-        )
-    model, is_scaled = PCA(result, scaling), scaling.mode == "standardize"
-    other = pca(values, scale=not is_scaled, k=min(10, *values.shape))
-    centred, standardised = (other, model) if is_scaled else (model, other)
-    horn = parallel_analysis(model)
-    explained = {"centred": centred.explained, "standardised": standardised.explained}
-    return Reduction(model, min(len(result.s), len(values) - 1), horn, explained)
-
-
-def dominance_note(model: PCA, names: list[str]) -> str | None:
-    """A warning when PC1 is little more than the one column with the largest spread."""
-    shares = model.explained[0] * model.loadings[:, 0] ** 2
-    column = int(np.argmax(shares))
-    # With one varying column, standardising would change nothing.
-    if shares[column] < 0.9 or model.explained[1:].sum() < NO_VARIANCE:
-        return None
-    return (
-        f"Column {quoted(names[column], 30)} varies so much more than the others that PC1 is "
-        "little else. If the columns have different units, choose Standardise in the sidebar."
-    )
-
-
-def reading_of(model: PCA, component: int, names: list[str]) -> str:
-    """A component in plain words, from the weights that are at least 40% of its largest."""
-    weights, share = model.loadings[:, component], model.explained[component]
-    if share < NO_VARIANCE:
-        return f"PC{component + 1} holds no variance."
-    strong = [
-        i
-        for i in np.argsort(-np.abs(weights), kind="stable")
-        if abs(weights[i]) >= 0.4 * np.abs(weights).max()
-    ]
-    high, low = (
-        listed((quoted(names[i], 30) for i in strong if sign * weights[i] > 0), 4)
-        for sign in (1, -1)
-    )
-    start = f"PC{component + 1} ({percent(share)}) is high for rows with high {high}"
-    return f"{start}, and low {low}." if low else f"{start}."
-
-
-@dataclass(frozen=True, eq=False)
-class NewRows:
-    values: Floats
-    labels: list[str]
-    notes: list[str]
-
-
-def read_new_rows(data: bytes, names: list[str], means: Floats, transpose: bool = False) -> NewRows:
-    """Rows with their columns in the order of `names`. A missing cell takes the fitted mean."""
-    matrix = read_matrix(data)
-    set_aside = set(matrix._reading.columns).difference(matrix.col_labels)
-    if (
-        not (transpose or is_numbered(names))
-        and set() < set(names).difference(matrix.col_labels) <= set_aside
-    ):
-        matrix = read_matrix(data, columns=names)  # a few rows can make a variable look like an id
-    values, rows, columns = matrix.values, matrix.row_labels, matrix.col_labels
-    if transpose:
-        values, rows, columns = values.T, columns, rows
-    notes = list(matrix.doubts)
-    if columns != names:
-        known, place = set(names), {name: index for index, name in enumerate(columns)}
-        extra = listed(quoted(name) for name in columns if name not in known)
-        if absent := listed(quoted(name) for name in names if name not in place):
-            raise InputError(
-                f"The new rows lack these columns: {absent}."
-                + (f" They have these instead: {extra}." if extra else "")
-                + " Name the columns as in the fitted table."
-            )
-        if len(place) < len(columns) or len(known) < len(names) or is_numbered(names):
-            raise InputError(
-                "Columns without a name of their own cannot be matched. Give exactly the "
-                f"{counted(len(names), 'column')} of the fitted table, in the same order."
-            )
-        values = values[:, [place[name] for name in names]]
-        notes += [f"Not in the fit, and ignored: {extra}."] if extra else []
-    if gaps := int(np.isnan(values).sum()):
-        notes.append(f"{counted(gaps, 'missing cell')} took the fitted column means.")
-    return NewRows(np.where(np.isnan(values), means, values), rows, notes)
-
-
-def reduction_files(analysis: Analysis, model: PCA, k: int) -> Builders:
-    table, names = analysis.table, components("PC", k)
-
-    def quality(of_rows: bool) -> bytes:
-        found = (
-            row_quality(model, table.values, k)
-            if of_rows
-            else variable_quality(model, table.values)
-        )
-        header = [
-            f"{name} {what}" for what in ("coordinate", "contribution %", "cos2") for name in names
-        ]
-        labels = table.row_labels if of_rows else table.col_labels
-        return matrix_csv(np.hstack([part[:, :k] for part in found]), labels, header)
-
-    return {
-        "scores.csv": lambda: matrix_csv(model.scores[:, :k], table.row_labels, names),
-        "loadings.csv": lambda: matrix_csv(model.loadings[:, :k], table.col_labels, names),
-        "means_and_scales.csv": lambda: matrix_csv(
-            np.column_stack([model.means, model.scales]), table.col_labels, ["mean", "scale"]
-        ),
-        "variances.csv": lambda: matrix_csv(
-            np.column_stack([model.variances, model.explained])[:k], names, ["variance", "share"]
-        ),
-        "variable_quality.csv": lambda: quality(of_rows=False),
-        "row_quality.csv": lambda: quality(of_rows=True),
-    }
+NEW_ROWS = "rows"
 
 
 @dataclass(frozen=True)
-class PcaOptions(MatrixOptions):
-    plot: str = option("2d", choice("2d", "biplot", "3d"), view=True)
-    x: int = option(1, WHOLE, view=True)
-    y: int = option(2, WHOLE, view=True)
-    z: int = option(3, WHOLE, view=True)
-    colour: str | None = option(None, TEXT, view=True)
+class PcaOptions(ViewOptions, MatrixOptions):
+    method: str = option(
+        "pca",
+        choice("pca", "correspondence"),
+        Flag("--correspondence", "correspondence analysis, for counts", sets="correspondence"),
+    )
 
 
-@dataclass(frozen=True, eq=False)
-class Components:
-    factored: Factored
-    reduction: Reduction
-    new_rows: NewRows | None
+class NewRowsError(InputError):
+    """The fit is sound, but the new rows do not suit it."""
 
 
-def run(data: Data[Matrix], options: PcaOptions, stage: Stage = at_once) -> Components:
+def run(data: Data[Matrix], options: PcaOptions, stage: Stage = at_once) -> Findings:
     if options.prep == "none":
         options = replace(options, prep="center")
-    factored = factor(data, options, stage)
-    analysis, key = factored.analysis, options.key()
-    seconds = seconds_to_factor(analysis.result.shape)
-    reduction = stage(msg("Comparing with chance"), key, seconds, lambda: reduce(analysis))
-    new_rows, names, means = None, analysis.table.col_labels, reduction.model.means
-    if file := data.attachments.get("rows"):
-        new_rows = stage(
-            msg("Reading the new rows"),
-            (key, file.digest),
-            file.seconds_to_read,
-            lambda: read_new_rows(file.read(), names, means, options.transpose),
-        )
-    return Components(factored, reduction, new_rows)
+    key = options.key(), shaping_key(options, data.attachments)
+    fit: Analysis | Contingency
+    if options.method == "correspondence":
+        table = shape(data.content, options, data.attachments, stage)
+        seconds = seconds_to_factor(table.values.shape)
+        fit = stage(msg("Mapping the counts"), key, seconds, lambda: correspond(table))
+    else:
+        fit = factor(data, options, stage).analysis
+        table = fit.table
+    seconds = table.values.size / 1e7
+    found = stage(msg("Reading the components"), key, seconds, lambda: _study(data, options, fit))
+    file = data.attachments.get(NEW_ROWS)
+    if file is None or not isinstance(fit, Analysis):
+        return found
+    analysis = fit
+    projection = stage(
+        msg("Reading the new rows"),
+        (key, file.digest),
+        file.seconds_to_read,
+        lambda: _place(file, data.content, options, analysis),
+    )
+    return replace(found, projection=projection)
 
 
-def record(found: Components, options: PcaOptions, k: int) -> dict[str, Any]:
-    factored = found.factored
-    shape = factored.analysis.result.shape
-    return {"shape": shape, "notes": factored.notes, "doubts": factored.doubts}
+def _study(data: Data[Matrix], options: PcaOptions, fit: Analysis | Contingency) -> Findings:
+    if isinstance(fit, Contingency):
+        space, horn = fit.space, None
+    else:
+        space = principal_space(fit)
+        horn = None if is_sparse(fit.table.values) else parallel_analysis(fit.model)
+    doubts = open_doubts(data.content, options) + space.table.doubts
+    palette, found = _palette(space, data.content, options), associations(space)
+    return Findings(
+        data.name, data.content, doubts, fit, space, axes_of(space), palette, found, horn
+    )
+
+
+def _palette(space: Space, matrix: Matrix, options: PcaOptions) -> Palette:
+    keeps_rows = not (options.pivot or options.transpose)
+    source = Columns(edited(matrix, options.edits)) if keeps_rows else None
+    return Palette(space.table, source, options.as_annotation)
+
+
+def _place(file: File, matrix: Matrix, options: PcaOptions, analysis: Analysis) -> Projection:
+    try:
+        new = shaped_like(file.read(), matrix, options, analysis.table)
+        return project(analysis.model, new, options.missing)
+    except InputError as error:
+        failure = msg("{name} was not projected.", name=quoted(file.name))
+        raise NewRowsError(sentences(failure, message_of(error))) from None
+
+
+def ranks(found: Findings) -> Ranks:
+    if isinstance(found.fit, Analysis):
+        return Ranks(1, found.space.count, found.fit.default_k)
+    return Ranks(1, found.space.count, 2, advised=False)
+
+
+def view(found: Findings, options: PcaOptions) -> View:
+    return view_of(found.space, found.palette, options)
+
+
+def files(found: Findings, options: PcaOptions, k: int) -> Builders:
+    return component_files(found, view(found, options), k)
+
+
+def summary(found: Findings, options: PcaOptions, k: int) -> list[str]:
+    space, (m, n) = found.space, found.space.table.values.shape
+    lines = [
+        msg("Matrix: {rows}×{columns}", rows=m, columns=n),
+        sentences(found.method_sentence, found.kept_sentence(k)),
+        listed(map(space.title, range(min(max(k, 5), space.count))), max(k, 5)),
+    ]
+    if isinstance(found.fit, Analysis):
+        lines += [reading_of(space, one) for one in range(min(k, 8))]
+        lines += [divisor_sentence(m)] * (options.prep == "standardize")
+    return list(filter(None, [*lines, association_sentence(space, found.associations)]))
+
+
+def record(found: Findings, options: PcaOptions, k: int) -> dict[str, Any]:
+    space, fit, shown = found.space, found.fit, view(found, options)
+    common = {
+        "shape": space.table.values.shape,
+        "row_labels": space.table.row_labels,
+        "col_labels": space.table.col_labels,
+        "notes": found.notes + (found.projection.notes if found.projection else []),
+        "doubts": found.doubts,
+        "method": options.method,
+        "k": k,
+        "explained": space.shares.tolist(),
+        "associations": {name: shares.tolist() for name, shares in found.associations.items()},
+        "colour": shown.colour and shown.colour.name,
+    }
+    if isinstance(fit, Contingency):
+        correlations = fit.correlations.tolist()
+        return common | {"inertias": fit.inertias.tolist(), "correlations": correlations}
+    return common | {
+        "singular_values": fit.result.s.tolist(),
+        "suggested_k": fit.advice.k,
+        "horn_k": found.horn and found.horn.k,
+    }
 
 
 STUDY = Study(
@@ -199,13 +157,14 @@ STUDY = Study(
     MATRICES,
     PcaOptions,
     run,
-    lambda found: Ranks(1, found.reduction.count, found.factored.analysis.default_k),
-    lambda found, options, k: reduction_files(found.factored.analysis, found.reduction.model, k),
+    ranks,
+    files,
     record,
-    same_for_every_k=("means_and_scales.csv",),
+    summary,
+    same_for_every_k=("means_and_scales.csv", "associations.csv", "inertias.csv"),
     attachments=[
         ANNOTATIONS_FILE,
-        Attachment("rows", Flag("--new-rows", "rows to place on the components")),
+        Attachment(NEW_ROWS, Flag("--new-rows", "rows to place on the fitted components")),
     ],
     landing="penguins",
 )

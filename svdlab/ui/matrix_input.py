@@ -1,75 +1,137 @@
 """The sidebar and import summary that the pages of a matrix share."""
 
-from typing import Any
+from collections.abc import Sequence
+from functools import partial
+from typing import NamedTuple
 
 import numpy as np
 import streamlit as st
 
+from svdcore import InputError
 from svdcore.messages import msg, sentences
 from svdcore.values import stored
 from svdlab import sharing
-from svdlab.locale import tr
+from svdlab.analysis import Analysis
+from svdlab.components.contingency import suits_correspondence
+from svdlab.locale import tr, translated
 from svdlab.matrix import Matrix
-from svdlab.readers.workbook import SheetError
+from svdlab.readers.remarks import SheetError
 from svdlab.shaping.missing import MISSING_CHOICES
-from svdlab.studies.matrices import Factored
+from svdlab.shaping.options import LayoutOptions
+from svdlab.shaping.pipeline import lay_out
+from svdlab.shaping.table import Suggestion, Table
+from svdlab.studies.matrices import Factored, reader_doubts
 from svdlab.ui.editor import editor
 from svdlab.ui.elements import aside, labelled_table, literal
 from svdlab.ui.imports import import_summary
-from svdlab.ui.page import Page
+from svdlab.ui.shaping_input import Here, bound, change, shaping_fold
 
 _PREPARATIONS = {
     "none": msg("As they are"),
     "center": msg("Centre"),
     "standardize": msg("Standardise"),
 }
+_DOUBT = ":material/help:"
 
 
-def matrix_controls(here: Page[Matrix, Any, Any], *, centred: bool = False) -> None:
-    """A `centred` page has no use for raw columns."""
-    matrix, settings = here.data.content, here.settings
-    has_gaps = here.stage(
-        msg("Looking for missing cells"), (), 0, lambda: bool(np.isnan(stored(matrix.values)).any())
-    )
-    _summary(here, matrix)
+class _Needs(NamedTuple):
+    has_gaps: bool = False
+    has_counts: bool = False
+
+
+def matrix_controls(here: Here, *, for_pca: bool = False) -> None:
+    matrix_summary(here, here.data.content)
     with st.sidebar:
-        offered = {key: text for key, text in _PREPARATIONS.items() if key != "none" or not centred}
-        alias = {"none": next(iter(offered))}
-        settings.choice("prep", msg("Columns"), offered, radio=True, alias=alias)
-        settings.flag("transpose", msg("Transpose"))
-        if has_gaps or any(value is None for *_, value in here.options.edits):
-            settings.choice("missing", msg("Missing cells"), MISSING_CHOICES)
+        # These depend on the table, but must not wait for it: a wrong pivot is undone below them.
+        preparation = st.container()
+        here.settings.flag("transpose", msg("Transpose"))
+        missing = st.container()
+        shaping_fold(here)
         editor(here)
+    needs = _needs(here)
+    with preparation:
+        if for_pca:
+            _method(here, needs.has_counts)
+        else:
+            here.settings.choice("prep", msg("Columns"), _PREPARATIONS, radio=True)
+    if needs.has_gaps:
+        with missing:
+            here.settings.choice("missing", msg("Missing cells"), MISSING_CHOICES)
 
 
-def say_what_was_done(here: Page[Matrix, Any, Any], factored: Factored) -> None:
-    analysis = factored.analysis
-    count, most = len(analysis.result.s), min(analysis.result.shape)
+def _needs(here: Here) -> _Needs:
+    try:
+        table = lay_out(here.data.content, here.options, here.stage)
+    except InputError:  # the page says what is wrong
+        return _Needs()
+
+    def look() -> _Needs:
+        return _Needs(bool(np.isnan(stored(table.values)).any()), suits_correspondence(table))
+
+    return here.stage(msg("Looking at the cells"), here.options.key(LayoutOptions), 0, look)
+
+
+def _method(here: Here, has_counts: bool) -> None:
+    """PCA has no use for raw columns, and correspondence analysis weighs them in its own way."""
+    options, titles = here.options, {key: _PREPARATIONS[key] for key in ("center", "standardize")}
+    chosen = "center" if options.prep == "none" else options.prep
+    if options.method == "correspondence":
+        chosen = options.method
+    if has_counts or chosen == "correspondence":
+        titles["correspondence"] = msg("Counts: correspondence analysis")
+
+    def choose(key: str) -> None:
+        change(here, {"method": None, "prep": key} if key in _PREPARATIONS else {"method": key})
+
+    shown = {key: translated(title) for key, title in titles.items()}
+    key = bound(here, "method", chosen, choose)
+    st.radio(tr("Columns"), list(shown), list(shown).index(chosen), shown.__getitem__, key)
+
+
+def say_what_was_done(here: Here, factored: Factored) -> None:
+    say_how_shaped(here, factored.analysis.table, factored.analysis.notes)
+    offer_more(here, factored.analysis)
+
+
+def say_how_shaped(here: Here, table: Table, notes: Sequence[str]) -> None:
+    """Doubts first, each with the button that settles it if there is one."""
+    remedies = {suggestion.doubt: suggestion for suggestion in table.suggestions}
     with here.head:
-        for doubt in analysis.table.doubts:
-            st.warning(literal(doubt), icon=":material/help:")
-        aside(sentences(*analysis.notes))
-        if count < most:
-            _offer_more(here, count, most)
+        for doubt in table.doubts:
+            if remedy := remedies.get(doubt):
+                _suggest(here, remedy)
+            else:
+                st.warning(literal(doubt), icon=_DOUBT)
+        aside(sentences(*notes))
 
 
-def _offer_more(here: Page[Matrix, Any, Any], count: int, most: int) -> None:
+def _suggest(here: Here, remedy: Suggestion) -> None:
+    left, right = st.columns([4, 1], vertical_alignment="center")
+    left.warning(literal(remedy.doubt), icon=_DOUBT)
+    key, apply = f"suggested.{'.'.join(remedy.changes)}", partial(change, here, remedy.changes)
+    right.button(translated(remedy.action), key, on_click=apply, width="stretch", wrap=True)
+
+
+def offer_more(here: Here, analysis: Analysis) -> None:
+    count, most = len(analysis.result.s), min(analysis.result.shape)
+    if count == most:
+        return
     more = min(2 * count, most)
     reason = tr(
         "To spare you a wait, only the leading {count} of {most:,} components are computed.",
         count=count,
         most=most,
     )
-    with st.container(horizontal=True, vertical_alignment="center"):
+    with here.head.container(horizontal=True, vertical_alignment="center"):
         st.caption(reason, width="content")
         label = tr("Compute {count}", count=more)
         st.button(label, "more", on_click=here.settings.set, args=("components", more))
 
 
-def _summary(here: Page[Matrix, Any, Any], matrix: Matrix) -> None:
-    m, n = matrix.values.shape
+def matrix_summary(here: Here, matrix: Matrix) -> None:
+    (m, n), doubts = matrix.values.shape, reader_doubts(matrix, here.options, here.stage)
     size = msg("Read as {rows:,}×{columns:,}.", rows=m, columns=n)
-    with import_summary(here, size, matrix.notes, matrix.doubts) as controls:
+    with import_summary(here, size, matrix.notes, doubts) as controls:
         if controls is None:
             return
         problem = here.workspace.refused and here.workspace.refused.problem

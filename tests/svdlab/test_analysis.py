@@ -13,7 +13,6 @@ from svdlab.analysis import analyse, check_accuracy, default_components
 from svdlab.examples.matrices import EXAMPLES
 from svdlab.matrix import unlabelled
 from svdlab.shaping.missing import prepare
-from svdlab.studies.pca import dominance_note, read_new_rows, reading_of, reduce
 
 RNG = np.random.default_rng(0)
 LOW_RANK = RNG.standard_normal((60, 3)) @ RNG.standard_normal((3, 20)) * np.geomspace(1, 1e3, 20)
@@ -168,36 +167,3 @@ def test_the_accuracy_check_passes_a_right_result_and_fails_a_spoiled_one(shape,
 def test_components_past_the_rank_pass_the_accuracy_check():
     A = planted(500, 300, 1.0 * (np.arange(300) < 3)) + 1000
     assert check_accuracy(analyse(prepare(unlabelled(A)), "center", 10)).passed
-
-
-def test_a_component_is_read_with_its_negative_weights():
-    table = prepare(read_matrix(b"up,down,flat\n10,-9,3\n20,-21,3\n40,-38,3"))
-    analysis = analyse(table, "center")
-    assert reading_of(reduce(analysis).model, 0, table.col_labels).endswith(
-        "high “up”, and low “down”."
-    )
-    assert "Constant" in analysis.notes[0]
-
-
-def test_a_column_that_swamps_the_others_is_named():
-    def note(data, scaling):
-        table = prepare(read_matrix(data))
-        return dominance_note(reduce(analyse(table, scaling)).model, table.col_labels)
-
-    mixed_units = b"cm,grams\n18,3750\n17,5800\n21,3250\n19,4400"
-    assert note(mixed_units, "center").startswith("Column “grams” varies")
-    assert note(mixed_units, "standardize") is None
-    assert note(b"x,y\n18,37\n17,38\n21,33\n19,36", "center") is None
-    assert note(b"flat,grams\n7,3750\n7,5800\n7,3250", "center") is None
-
-
-def test_new_rows_are_matched_by_name():
-    means = np.array([10.0, 20.0])
-    rows = read_new_rows(b",y,extra,x\nnew,2,9,\nold,4,9,3", ["x", "y"], means)
-    assert rows.values.tolist() == [[10, 2], [3, 4]]
-    assert "“extra”" in rows.notes[0]
-    assert (
-        read_new_rows(b"year,y\n2001,5\n2002,6\n2003,7", ["year", "y"], means).values[0, 0] == 2001
-    )
-    with pytest.raises(InputError, match=r"lack these columns: “y”.*“Y”"):
-        read_new_rows(b"x,Y\n1,2", ["x", "y"], means)

@@ -1,0 +1,71 @@
+import json
+
+import numpy as np
+import pandas as pd
+
+from tests.pages.driving import attach, choose, load, start, walk, widget, words, workspace
+
+RNG = np.random.default_rng(0)
+FRAME = pd.DataFrame(RNG.random((12, 4)).round(3), list("abcdefghijkl"), list("wxyz"))
+CODED = FRAME.assign(group=np.arange(12) % 3, note=list("pq") * 6).to_csv().encode()
+
+
+def shaping(app):
+    app.session_state["shaping"] = True
+    return app.run()
+
+
+def scores(app):
+    spec = json.loads(app.get("plotly_chart")[0].proto.spec)
+    return {trace["name"]: trace["hovertext"] for trace in spec["data"]}
+
+
+def test_a_class_code_becomes_the_colour_with_one_click():
+    app = load(start("pca"), CODED)
+    widget(app.button, "Use as annotation").click().run()
+    assert scores(app) == {"0": list("adgj"), "1": list("behk"), "2": list("cfil")}
+    assert not app.warning
+    assert walk(app) == set()
+
+
+def test_a_column_moves_between_roles_and_clearing_a_list_makes_data():
+    app = shaping(load(start("pca"), CODED))
+    shaping(widget(app.multiselect, "Left out").set_value(["x", "note"]).run())
+    assert widget(app.multiselect, "Annotations").value == []
+    assert "`x`" in words(app).replace(" ", "")
+    shaping(widget(app.multiselect, "Left out").set_value([]).run())
+    assert widget(app.multiselect, "Annotations").value == ["note"]
+    assert workspace(app).desk.settings == {}
+
+
+def test_a_long_table_is_pivoted_and_its_keys_can_swap():
+    long = FRAME.rename_axis("who").reset_index().melt("who")[1:]
+    app = load(start("pca"), long.to_csv(index=False).encode())
+    assert "Missing cells" not in [box.label for box in app.selectbox]
+    shaping(widget(app.button, "Pivot").click().run())
+    assert widget(app.selectbox, "Missing cells").value == "low-rank"
+    widget(app.selectbox, "Rows from").set_value("variable").run()
+    assert scores(app) == {"rows": list("wxyz")}
+
+
+def test_correspondence_analysis_is_offered_for_counts_alone():
+    app = load(start("pca"), FRAME.to_csv().encode())
+    assert len(widget(app.radio, "Columns").options) == 2
+    load(app, b",p,q,r\nx,30,10,5\ny,10,30,5\nz,5,5,20")
+    widget(app.radio, "Columns").set_value("correspondence").run()
+    assert scores(app) == {"rows": list("xyz"), "columns": list("pqr")}
+    assert walk(app) == set()
+
+
+def test_new_rows_that_no_longer_fit_leave_the_page_standing():
+    app = attach(load(start("pca"), FRAME.to_csv().encode()), "rows", FRAME[:2].to_csv().encode())
+    assert walk(app) == set()
+    choose(app, transpose="1")
+    assert "was not projected" in app.warning[0].value
+    assert scores(app) == {"rows": list("wxyz")}
+
+
+def test_a_refused_transform_leaves_its_control_in_place():
+    app = shaping(choose(load(start("pca"), (FRAME - 1).to_csv().encode()), transform="log"))
+    assert "logarithm needs values from 0" in app.error[0].value
+    assert not widget(app.selectbox, "Transform").set_value("snv").run().error

@@ -1,0 +1,208 @@
+import io
+import json
+import runpy
+
+import numpy as np
+import pandas as pd
+import pytest
+from scipy import sparse, stats
+from sklearn.decomposition import PCA
+from sklearn.preprocessing import StandardScaler
+
+from svdlab import read_matrix
+from svdlab.cli import main
+from svdlab.components.principal import both_scalings, dominance_note, outliers, reading_of
+from svdlab.matrix import unlabelled
+from svdlab.studies.pca import PcaOptions, files, run
+from svdlab.studies.study import Data
+
+RNG = np.random.default_rng(3)
+KINDS = np.arange(24) % 3
+X = (RNG.standard_normal((24, 4)) + np.outer(KINDS, [2, -1, 0, 1])) * [1, 3, 9, 2] + [5, 50, 0, -7]
+FRAME = pd.DataFrame(X, [f"r{row}" for row in range(24)], list("abcd")).assign(
+    kind=np.array(["x", "y", "z"])[KINDS], dose=X[:, 0] - 6 + RNG.random(24)
+)
+CAITH = """eyes,fair,red,medium,dark,black
+blue,326,38,241,110,3
+light,688,116,584,188,4
+medium,343,84,909,412,26
+dark,98,48,403,681,85
+"""
+
+
+@pytest.fixture
+def command(tmp_path, capsys):
+    """Runs `svdlab pca`, and gives its JSON and a reader of the files it wrote."""
+
+    def pca(source, *flags):
+        if isinstance(source, str):
+            (path := tmp_path / "data.csv").write_text(source)
+            source = path
+        out = tmp_path / "out"
+        assert main(["pca", str(source), *map(str, flags), "--out", str(out), "--json"]) == 0
+        return json.loads(capsys.readouterr().out), lambda name: pd.read_csv(
+            out / name, index_col=0
+        )
+
+    return pca
+
+
+def found_in(text, **options):
+    return run(Data("test", read_matrix(text.encode())), PcaOptions(**options))
+
+
+def reproduced(folder, name):
+    runpy.run_path(str(folder / "out" / "reproduce.py"))
+    return np.loadtxt(folder / "out" / f"reproduced_{name}.csv", delimiter=",")
+
+
+def test_every_file_agrees_with_scikit_learn(command):
+    record, table = command(FRAME.to_csv(), "--as-annotation", "dose", "--standardize", "-k", 2)
+    Z = (X - X.mean(axis=0)) / X.std(axis=0, ddof=1)
+    model = PCA().fit(Z)
+    scores, loadings = model.transform(Z), model.components_.T
+    assert record["explained"] == pytest.approx(model.explained_variance_ratio_)
+    assert list(table("scores.csv")) == ["PC1", "PC2", "kind", "dose"]
+    assert table("scores.csv")[["PC1", "PC2"]].to_numpy() == pytest.approx(scores[:, :2])
+    assert table("scores.csv").dose.to_numpy() == pytest.approx(FRAME.dose)
+    assert table("loadings.csv").to_numpy() == pytest.approx(loadings[:, :2])
+    assert table("means_and_scales.csv")["mean"].to_numpy() == pytest.approx(X.mean(axis=0))
+    assert table("means_and_scales.csv").scale.to_numpy() == pytest.approx(X.std(axis=0, ddof=1))
+    variances = table("variances.csv")
+    assert variances.variance.to_numpy() == pytest.approx(model.explained_variance_[:2])
+    assert variances.share.to_numpy() == pytest.approx(model.explained_variance_ratio_[:2])
+
+    variables, rows = table("variable_quality.csv"), table("row_quality.csv")
+    correlations = np.corrcoef(scores[:, 1], X.T)[0, 1:]
+    assert variables["PC2 coordinate"].to_numpy() == pytest.approx(correlations)
+    assert variables["PC2 cos2"].to_numpy() == pytest.approx(correlations**2)
+    squares = scores[:, 1] ** 2
+    assert rows["PC2 contribution %"].to_numpy() == pytest.approx(100 * squares / squares.sum())
+    assert rows["PC2 cos2"].to_numpy() == pytest.approx(squares / (Z**2).sum(axis=1))
+
+    shares = table("associations.csv")
+    means = pd.Series(scores[:, 0]).groupby(KINDS).transform("mean")
+    assert shares.PC1["kind"] == pytest.approx(means.var() / scores[:, 0].var(ddof=1))
+    assert shares.PC2["dose"] == pytest.approx(np.corrcoef(FRAME.dose, scores[:, 1])[0, 1] ** 2)
+    theirs = PCA(2).fit_transform(StandardScaler().fit_transform(X))
+    assert theirs == pytest.approx(scores[:, :2] * np.sqrt(24 / 23))
+
+
+def test_scores_reach_the_plotted_components_and_say_where_their_rows_were(command, tmp_path):
+    frame = FRAME.copy()
+    frame.iloc[5, 1] = np.nan
+    flags = "--drop-rows", "r2", "--missing", "drop", "--leave-out", "dose", "--colour", "dose"
+    _, table = command(frame.to_csv(), "-k", 1, "--y", 3, *flags)
+    scores, kept = table("scores.csv"), np.delete(np.arange(24), [2, 5])
+    assert list(scores) == ["PC1", "PC2", "PC3", "kind", "dose", "source row"]
+    assert scores["source row"].tolist() == (kept + 1).tolist()
+    assert scores.dose.to_numpy() == pytest.approx(FRAME.dose.iloc[kept])
+    assert scores.iloc[:, :3].to_numpy() == pytest.approx(PCA(3).fit_transform(X[kept]))
+    assert reproduced(tmp_path, "scores") == pytest.approx(scores.iloc[:, :3].to_numpy())
+
+
+def test_repeated_labels_get_a_key(command):
+    _, table = command("kind,a,b\nx,1,2\ny,3,1\nx,5,9")
+    assert table("scores.csv")["source row"].tolist() == [1, 2, 3]
+
+
+def test_new_rows_are_scored_like_fitted_ones(command, tmp_path):
+    (new := tmp_path / "new.csv").write_text(FRAME[3:5].to_csv())
+    _, table = command(FRAME.to_csv(), "--transform", "snv", "--new-rows", new, "-k", 2)
+    assert table("new_scores.csv").to_numpy() == pytest.approx(
+        table("scores.csv").iloc[3:5, :2].to_numpy()
+    )
+
+
+def test_correspondence_analysis_is_written_and_reproduced(command, tmp_path):
+    record, table = command(CAITH + "none,0,0,0,0,0", "--correspondence")
+    assert np.round(record["correlations"], 3).tolist() == [0.446, 0.173, 0.029]
+    assert "“none”" in record["notes"][-1]
+    counts = pd.read_csv(io.StringIO(CAITH), index_col=0)
+    chi_squared = stats.chi2_contingency(counts)[0]
+    assert table("inertias.csv").inertia.sum() == pytest.approx(chi_squared / 5387)
+    # MASS::corresp(caith) gives these row and column scores, of unit variance.
+    rows, columns = (
+        table(x).Dim1 / record["correlations"][0] for x in ("scores.csv", "columns.csv")
+    )
+    assert rows.round(2).tolist() == [-0.9, -0.99, 0.08, 1.57]
+    assert columns.round(2).tolist() == [-1.22, -0.52, -0.09, 1.32, 2.45]
+    assert reproduced(tmp_path, "scores") == pytest.approx(table("scores.csv").to_numpy()[:, :2])
+    assert "χ² = 1240 on 12 degrees" in (tmp_path / "out" / "report.html").read_text("utf-8")
+
+
+def test_the_report_says_each_step_and_keeps_text_as_text(command, tmp_path):
+    frame = FRAME.rename(columns={"kind": "<img src=x>"})
+    command(frame.to_csv(), "--transform", "snv", "--drop-rows", "r0", "--standardize")
+    report = (tmp_path / "out" / "report.html").read_text("utf-8")
+    assert all(text in report for text in ("SNV: each value", "“r0”", f"{np.sqrt(23 / 22):.6g}"))
+    assert "<img src=x>" not in report
+
+
+def test_an_unknown_colour_is_refused(tmp_path, capsys):
+    (path := tmp_path / "data.csv").write_text(FRAME.to_csv())
+    assert main(["pca", str(path), "--colour", "knid"]) == 1
+    assert "“kind”" in capsys.readouterr().err
+
+
+@pytest.mark.parametrize("prep", ["center", "standardize"])
+def test_the_shares_under_either_scaling_keep_their_names(prep):
+    shares = both_scalings(found_in(FRAME.to_csv(), leave_out=("dose",), prep=prep).fit)
+    assert shares.centred == pytest.approx(PCA().fit(X).explained_variance_ratio_)
+    assert shares.standardised == pytest.approx(
+        PCA().fit(stats.zscore(X)).explained_variance_ratio_
+    )
+
+
+def test_fitted_rows_have_the_beta_limit_and_new_ones_the_f_limit():
+    analysis = found_in(FRAME[:12].to_csv(), leave_out=("dose",)).fit
+    fitted, scores = outliers(analysis, 3), PCA(3, whiten=True).fit_transform(X[:12])
+    assert fitted.found.t2 == pytest.approx((scores**2).sum(axis=1))
+    assert fitted.limits[0] == pytest.approx(121 / 12 * stats.beta.ppf(0.99, 1.5, 4), rel=1e-4)
+    limit = 3 * 143 / (12 * 9) * stats.f.ppf(0.99, 3, 9)
+    assert outliers(analysis, 3, X[12:]).limits[0] == pytest.approx(limit, rel=1e-4)
+
+
+def test_a_component_is_read_with_its_negative_weights():
+    space = found_in("up,down,flat\n10,-9,3\n20,-21,3\n40,-38,3").space
+    assert reading_of(space, 0).endswith("high “up”, and low “down”.")
+
+
+def test_a_column_that_swamps_the_others_is_named():
+    mixed_units = "cm,grams\n18,3750\n17,5800\n21,3250\n19,4400"
+    assert dominance_note(found_in(mixed_units).space).startswith("Column “grams” varies")
+    assert dominance_note(found_in(mixed_units, prep="standardize").space) is None
+    assert dominance_note(found_in("x,y\n18,37\n17,38\n21,33\n19,36").space) is None
+    assert dominance_note(found_in("flat,grams\n7,3750\n7,5800\n7,3250").space) is None
+
+
+@pytest.mark.parametrize("prep", ["center", "standardize"])
+def test_a_sparse_matrix_gives_the_files_of_its_dense_form(prep):
+    counts = RNG.poisson(RNG.gamma(0.3, 2, (90, 3)) @ RNG.gamma(0.3, 1, (3, 40))) + np.eye(90, 40)
+    options = PcaOptions(prep=prep, transform="log", most_variable=30)
+    thin, dense = (
+        files(run(Data("counts", unlabelled(values)), options), options, 3)
+        for values in (sparse.csr_array(counts), counts)
+    )
+    for name in (name for name in dense if name.endswith(".csv")):
+        ours, wanted = (pd.read_csv(io.BytesIO(x[name]()), index_col=0) for x in (thin, dense))
+        pd.testing.assert_frame_equal(ours, wanted, atol=1e-4)
+    assert b"sparse matrix has none" in thin["report.html"]()
+
+
+def test_airway_separates_by_treatment_once_on_the_log_cpm_scale(command, public_file):
+    counts, sheet = map(public_file, ("tables/airway_counts.csv.gz", "tables/airway_samples.csv"))
+    raw, _ = command(counts, "--transpose", "--annotations", sheet)
+    logged, table = command(counts, "--transpose", "--annotations", sheet, "--transform", "log-cpm")
+    assert round(logged["explained"][0], 3) == 0.289
+    assert [round(x["associations"]["dex"][0], 2) for x in (logged, raw)] == [0.89, 0.05]
+    assert table("scores.csv").celltype["SRR1039521"] == "N061011"
+
+
+def test_gapminder_pivots_to_countries_by_years(command, public_file):
+    path = public_file("tables/gapminder.csv")
+    record, table = command(path, "--pivot", "country", "year", "lifeExp")
+    wide = pd.read_csv(path).pivot(index="country", columns="year", values="lifeExp")
+    assert (record["shape"], record["colour"]) == ([142, 12], "continent")
+    scores = table("scores.csv").PC1[wide.index].to_numpy()
+    assert scores == pytest.approx(PCA(1).fit_transform(wide)[:, 0])
