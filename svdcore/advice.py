@@ -7,7 +7,7 @@ import numpy as np
 
 from svdcore import structure
 from svdcore.arrays import Floats
-from svdcore.columns import Columns, columns_of
+from svdcore.columns import Columns, are_nonzero, columns_of, rows_of
 from svdcore.errors import InputError
 from svdcore.messages import listed, msg, plural
 from svdcore.noise import white_threshold
@@ -17,6 +17,8 @@ from svdcore.structure import LEAST_SIDE, Finding
 
 # A rank is exact when σ fall off a cliff, not when they merely fade into rounding.
 _CLIFF = 1e4
+# With more rows than this to a column, differences in their noise average out.
+_MOST_ROWS_A_COLUMN = 20
 
 
 @dataclass(frozen=True)
@@ -103,7 +105,7 @@ def _judge(
 ) -> tuple[Finding | None, list[Redundant]]:
     if not result.rank:
         return None if exact is None else _exactly(0), []
-    varies = columns.lengths > result.tolerance / result.s[0] / np.sqrt(columns.shape[1])
+    varies = are_nonzero(columns, result)
     live, places = columns.only(varies), np.flatnonzero(varies)
     found = structure.dependence(live)
     redundant = [
@@ -121,7 +123,9 @@ def _judge(
     rest = structure.independent(live, found)
     # σ that sink into rounding with no gap on the way never meet any noise.
     sinks = result.rank < min(len(result.s), *rest.shape) and exact is None
-    return None if sinks else structure.signal(rest), redundant
+    m, n = result.shape
+    rows = rows_of(result) if result.complete and m <= _MOST_ROWS_A_COLUMN * n else None
+    return None if sinks else structure.signal(rest, rows), redundant
 
 
 def _exactly(rank: int) -> Finding:

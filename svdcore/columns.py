@@ -61,10 +61,21 @@ class Columns:
 
 def columns_of(result: SVD, centred: bool = False) -> Columns:
     """Divided by σ₁. What a top-k result left out is taken to be spread evenly."""
-    (m, n), count, unit = result.shape, len(result.s), result.s.max(initial=0.0) or 1.0
+    (m, n), count, unit = result.shape, len(result.s), result.error(0, "spectral") or 1.0
     rest = np.full(n, (result.error(count) / unit) ** 2 / n)
     axes = SVD(np.eye(count), result.s / unit, result.Vt[:count])
     return Columns(axes.s[:, None] * axes.Vt, rest, np.ones(n), max(m - centred, 1), axes)
+
+
+def rows_of(result: SVD) -> Columns:
+    """The rows that are not zero, as the columns of Aᵀ."""
+    rows = columns_of(replace(result, U=result.Vt.T, Vt=result.U.T))
+    return rows.only(are_nonzero(rows, result))
+
+
+def are_nonzero(columns: Columns, result: SVD) -> Mask:
+    # The σ above the tolerance, of which there must be one, leave at least one such column.
+    return columns.lengths > float(result.tolerance / result.s[0] / len(columns.rest) ** 0.5)
 
 
 def measured_columns(X: Values, scaling: Scaling, result: SVD) -> Columns:

@@ -18,7 +18,7 @@ _SEARCH_CELLS = 200_000
 _SEARCH_WORK, _FINAL_WORK = 4e6, 1e8
 # Hidden cells say little about a table this small, and an exact fit is quick to try.
 _SMALL_CELLS, _SMALL_RANK = 2000, 6
-_EXACT_WORK = 3e7  # cells × rank²
+_EXACT_WORK = 1e7  # cells × rank²
 
 
 class Completion(NamedTuple):

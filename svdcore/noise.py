@@ -14,7 +14,7 @@ _LEAST_NOISE = 1e-7
 # The chance that noise alone makes a step of height h is about h^−(its degrees of freedom).
 _STEP_ODDS = math.log(1e6)
 # The spectra of real data wobble by less than the first; the second needs no level floor below.
-_LEAST_STEP, _CLEAR_STEP = 2.0, 3.5
+_WOBBLE, _CLEAR_STEP = 2.0, 3.5
 
 
 def known_noise_factor(beta: float) -> float:
@@ -87,10 +87,10 @@ def steps(s: Floats, short: int, long: int) -> Floats:
     # The largest σ that even noise with the energy after k would have.
     edges = tail_norms(s)[k] / np.sqrt(across * down) * (np.sqrt(across) + np.sqrt(down) + 0.5)
     heights = s[:-1] / np.maximum(s[1:], EPS * s[0])
-    # The more σ lie level on the floor, the lower the step that convinces.
+    # The more σ lie level on the floor, and the less they scatter, the lower a step may be.
     is_level = (s[1:] <= edges) & (s[:-1] >= edges * (1 + 2 / across**1.5))
-    is_step = heights >= np.where(is_level, _LEAST_STEP, _CLEAR_STEP)
-    return np.where(is_step & beats_chance(heights, short, long), heights, 0.0)
+    needed = np.where(is_level, np.minimum(1 + 4 * np.sqrt(across / down), _WOBBLE), _CLEAR_STEP)
+    return np.where((heights >= needed) & beats_chance(heights, short, long), heights, 0.0)
 
 
 def beats_chance(heights: Floats, short: int, long: int) -> Mask:

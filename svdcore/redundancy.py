@@ -9,7 +9,7 @@ from svdcore.columns import Columns
 
 # A weight this far below a relation's largest is rounding in the data.
 _NEGLIGIBLE = 1e-6
-_SAME_DIRECTION = 1e-10
+_SAME_NOISE = 5e-3
 _PROJECTIONS, _MOST_RUNS = 8, 500_000
 
 
@@ -58,30 +58,36 @@ def _eliminate(relations: Floats, row: int, column: int) -> None:
     relations[row] = unit_row
 
 
-def by_inspection(columns: Columns) -> list[Redundant]:
+def by_inspection(columns: Columns, rank: int) -> list[Redundant]:
     """Multiples and totals, where there is no null space to read: a wide table or a top k."""
-    # Columns that agree in a few random projections agree in all.
-    mix = np.random.default_rng(0).standard_normal((_PROJECTIONS, len(columns.coordinates)))
-    sketch = mix @ columns.coordinates * columns.units
-    return sorted(Redundant(*found) for found in (_totals(sketch) | _multiples(sketch)).items())
+    s = columns.axes.s[:rank]
+    if len(s) < _PROJECTIONS:
+        return []
+    # Columns that agree in a few random projections agree in all. With every component given
+    # the same weight, they must agree in their noise too, which allows for rounded values.
+    mix = np.random.default_rng(0).standard_normal((_PROJECTIONS, len(s))) / s
+    sketch = mix @ columns.coordinates[: len(s)] * columns.units
+    tolerance = _SAME_NOISE if columns.complete else _NEGLIGIBLE
+    found = _totals(sketch, tolerance) | _multiples(sketch, tolerance)
+    return sorted(Redundant(column, sources) for column, sources in found.items())
 
 
-def _multiples(sketch: Floats) -> dict[int, tuple[int, ...]]:
+def _multiples(sketch: Floats, tolerance: float) -> dict[int, tuple[int, ...]]:
     """Sorting puts each column beside its copies and multiples."""
     directions = sketch / np.copysign(_norms(sketch), sketch[0])
     order = np.argsort(directions[0])
     gaps = np.abs(np.diff(directions[:, order])).max(axis=0)
-    is_new = np.append(True, gaps > _SAME_DIRECTION)
+    is_new = np.append(True, gaps > tolerance)
     originals = np.minimum.reduceat(order, np.flatnonzero(is_new))[np.cumsum(is_new) - 1]
     pairs = np.column_stack([order, originals])[order != originals]
     return {copy: (original,) for copy, original in pairs.tolist()}
 
 
-def _totals(sketch: Floats) -> dict[int, tuple[int, ...]]:
+def _totals(sketch: Floats, tolerance: float) -> dict[int, tuple[int, ...]]:
     """Columns that are the sum of a run of neighbours, or of all the others."""
     n, found = sketch.shape[1], dict[int, tuple[int, ...]]()
     running = np.cumsum(np.pad(sketch, ((0, 0), (1, 0))), axis=1)
-    order, allowed = np.argsort(sketch[0]), 10 * _NEGLIGIBLE * _norms(sketch)
+    order, allowed = np.argsort(sketch[0]), tolerance * _norms(sketch)
     borders = (sketch[0, order[1:]] + sketch[0, order[:-1]]) / 2
     for width in (*range(2, min(n - 1, _MOST_RUNS // n)), n - 1):
         sums = running[:, width:] - running[:, :-width]

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from svdcore import noise
-from svdcore.arrays import Floats, tail_norms
+from svdcore.arrays import EPS, Floats, tail_norms
 from svdcore.columns import Columns
 from svdcore.messages import msg, plural
 from svdcore.redundancy import Redundant, by_inspection, from_null_space
@@ -45,7 +45,7 @@ def dependence(columns: Columns) -> Dependence:
     if is_low and short - rank > 1:
         return Dependence(rank, True, [])
     if m < n or not columns.complete:
-        return Dependence(rank, is_low, by_inspection(columns) if m >= LEAST_SIDE else [])
+        return Dependence(rank, is_low, by_inspection(columns, rank))
     redundant = from_null_space(columns.axes.Vt[rank:], columns.lengths, 1 / gap)
     # A table may have a total and a mean of all its columns, but hardly a third such column.
     is_low = is_low or sum(len(found.sources) == rank for found in redundant) > 2
@@ -82,13 +82,13 @@ def is_small(shape: tuple[int, int]) -> bool:
     return max(shape) < _LEAST_SAMPLES
 
 
-def signal(columns: Columns) -> Finding | None:
+def signal(columns: Columns, rows: Columns | None) -> Finding | None:
     """For independent columns. None if they show no noise to judge by."""
     short = min(columns.shape)
     if short < (LEAST_SIDE if is_small(columns.shape) else 2) or noise.fades(columns.axes.s):
         return None
     step = _last_step(columns)
-    above = _above_noise(columns) if short >= LEAST_SIDE else 0
+    above = _above_noise(columns, rows) if short >= LEAST_SIDE else 0
     if step and step.k > above:
         return step
     if above:
@@ -103,15 +103,27 @@ def signal(columns: Columns) -> Finding | None:
     return Finding(0, msg("No component stands clear of the noise, so this looks like pure noise."))
 
 
-def _above_noise(columns: Columns) -> int:
+def _above_noise(columns: Columns, rows: Columns | None) -> int:
+    count, gap = _evened_count(columns)
+    if min(columns.shape) < _FEW:
+        # With few columns the noise is overrated, so the count stands only if a gap confirms it.
+        return count if gap > 2 else 0
+    if count and rows and min(rows.shape) >= _FEW:
+        # The noise may differ by row instead, as in a transposed table.
+        fewer, clearer = _evened_count(rows)
+        return fewer if fewer < count and clearer > gap else count
+    return count
+
+
+def _evened_count(columns: Columns) -> tuple[int, float]:
+    """How many σ exceed the threshold once noise is even, and the gap after the last of them."""
     s = columns.axes.s
     # Twice the σ that stand out as they are leaves room for all that evening out can raise.
     room = _LEADING + 2 * int(np.count_nonzero(s > 2 * np.median(s)))
-    evened = np.append(noise.evened_spectrum(columns.leading(room)), 0.0)
+    evened = noise.evened_spectrum(columns.leading(room))
     count = int(np.count_nonzero(evened > 1))
-    # With few columns the noise is overrated, so the count stands only if a gap confirms it.
-    is_sure = min(columns.shape) >= _FEW or evened[count - 1] > 2 * evened[count]
-    return count if is_sure else 0
+    padded = np.concatenate([[1.0], np.maximum(evened, EPS), [1.0]])
+    return count, float(padded[count] / padded[count + 1])
 
 
 def _last_step(columns: Columns) -> Finding | None:
@@ -125,7 +137,7 @@ def _last_step(columns: Columns) -> Finding | None:
             is_signal = _leaves_some_of_every_column(columns.axes.Vt[:k])
         if is_signal:
             reason = msg(
-                "After component {k}, σ drop {height:,.9g}-fold, and little is left.",
+                "The last clear gap is after component {k}, where σ drop {height:,.9g}-fold.",
                 k=int(k),
                 height=float(f"{heights[k - 1]:.2g}"),
             )

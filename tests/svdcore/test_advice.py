@@ -114,3 +114,20 @@ def test_a_spectrum_with_no_noise_uses_the_energy_target(side):
 def test_textbook_tables_keep_what_the_textbooks_keep(variances, rows, k):
     A = planted(rows - 1, len(variances), np.sqrt(variances))
     assert suggest_rank(svd(A)).k == k
+
+
+def test_noise_that_differs_by_row():
+    for values, k, _ in planted_tables("uneven noise", 3, 5):
+        assert suggest_rank(svd(values.T)).k == k
+
+
+def test_a_rounded_multiple_is_found_in_a_wide_table():
+    A = noisy([400, 300], (30, 80))
+    A[:, 50] = 2.54 * A[:, 7]
+    advice = suggest_rank(svd(A.round(3)))
+    assert (advice.k, advice._redundant) == (2, ((50, (7,)),))
+
+
+@pytest.mark.parametrize("k", [1, 2, 12, None])
+def test_columns_that_share_their_signal_are_not_redundant(k):
+    assert suggest_rank(svd(noisy([1e5, 1e5], (30, 800)), k))._redundant == ()
