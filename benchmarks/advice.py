@@ -9,9 +9,12 @@ import numpy as np
 from benchmarks.measure import report
 from svdcore.arrays import Floats
 from svdcore.scaling import Preparation
+from svdcore.values import window
 from svdlab.analysis import analyse
 from svdlab.matrix import unlabelled
-from svdlab.shaping.missing import prepare
+from svdlab.shaping.missing import fill
+from svdlab.shaping.roles import as_read
+from svdlab.shaping.table import Table
 
 SHAPES = [(40, 20), (20, 40), (100, 30), (30, 100), (60, 60), (400, 20), (400, 120), (120, 400)]
 _FEW_COLUMNS = [(40, 6), (100, 5), (200, 8), (400, 10), (60, 12), (300, 20), (8, 200), (150, 4)]
@@ -82,15 +85,19 @@ def planted_tables(kind: str, seed: int, strength: float = 3.0) -> Iterator[Plan
         yield Planted(values, k * (kind != "pure noise"), "center" if is_centred else "none")
 
 
+def table_of(values: Floats, missing: str = "low-rank") -> Table:
+    return fill(as_read(unlabelled(values)), missing)
+
+
 def suggested_k(table: Planted) -> int:
-    return analyse(prepare(unlabelled(table.values)), table.prep).advice.k
+    return analyse(table_of(table.values), table.prep).advice.k
 
 
 def minkas_k(table: Planted) -> int:
     """scikit-learn takes no blank and no wide table, so it gets column means and the transpose."""
     from sklearn.decomposition import PCA
 
-    values = prepare(unlabelled(table.values), missing="mean").values
+    values = window(table_of(table.values, "mean").values)
     with warnings.catch_warnings(action="ignore"):
         tall = values if len(values) >= values.shape[1] else values.T
         return int(PCA("mle").fit(tall).n_components_)

@@ -1,7 +1,6 @@
 """How many components to keep: one k with its reason, and what other rules say."""
 
-from dataclasses import dataclass
-from typing import NamedTuple
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -42,17 +41,6 @@ class RankAdvice:
     _redundant: tuple[Redundant, ...] = ()
 
 
-class _Rules(NamedTuple):
-    """The textbook rules, on σ as they are."""
-
-    exact_rank: int | None
-    noise_rank: int | None
-    noise_threshold: float | None
-    elbow: int | None
-    energy_rank: int | None
-    energy_target: float
-
-
 def suggest_rank(result: SVD, *, energy: float = 0.9, centred: bool = False) -> RankAdvice:
     """The rank if it is low, else the number of components that stand clear of the noise.
 
@@ -74,9 +62,9 @@ def advise(result: SVD, columns: Columns, energy: float = 0.9) -> RankAdvice:
             msg("energy is {energy}, but it must be above 0 and at most 1.", energy=energy)
         )
     short, centred = min(columns.shape), columns.rows < result.shape[0]
-    rules = _textbook_rules(result, columns, energy)
+    rules = _by_energy(result, columns, energy)
     finding, redundant = _judge(result, columns, rules.exact_rank)
-    k, reason = finding or _by_energy(rules.energy_rank or len(result.s), energy, centred)
+    k, reason = finding or (rules.k, rules.reason)
     notes = _second_opinions(rules, k, centred)
     if finding is None and short < LEAST_SIDE:
         too_small = msg(
@@ -97,7 +85,14 @@ def advise(result: SVD, columns: Columns, energy: float = 0.9) -> RankAdvice:
         notes.append(
             msg("The noise level is estimated from the energy in the uncomputed components.")
         )
-    return RankAdvice(k, reason, *rules, tuple(notes), is_bound, tuple(redundant))
+    return replace(
+        rules,
+        k=k,
+        reason=reason,
+        notes=tuple(notes),
+        is_bound=is_bound,
+        _redundant=tuple(redundant),
+    )
 
 
 def _judge(
@@ -132,25 +127,24 @@ def _exactly(rank: int) -> Finding:
     return Finding(rank, msg("The matrix has rank {rank:,}: every later σ is zero.", rank=rank))
 
 
-def _by_energy(k: int, share: float, centred: bool) -> Finding:
-    if centred:
-        return Finding(
-            k, msg("That is the least k to keep {share:.0%} of the variance.", share=share)
-        )
-    return Finding(k, msg("That is the least k to keep {share:.0%} of the energy.", share=share))
-
-
-def _textbook_rules(result: SVD, columns: Columns, energy: float) -> _Rules:
+def _by_energy(result: SVD, columns: Columns, share: float) -> RankAdvice:
+    """The advice of last resort, with what each textbook rule says of σ as they are."""
     short, long = sorted(columns.shape)
     s = result.s[:short]
     threshold = white_threshold(result, short, long) if short >= LEAST_SIDE else None
     above = None if threshold is None else int(np.count_nonzero(s > threshold))
-    enough = np.flatnonzero(result.energies() >= energy - 1e-12)
-    by_energy = int(enough[0]) if len(enough) else None
-    return _Rules(_exact_rank(result, short), above, threshold, _elbow(s), by_energy, energy)
+    enough = np.flatnonzero(result.energies() >= share - 1e-12)
+    least = int(enough[0]) if len(enough) else None
+    reason = (
+        msg("That is the least k to keep {share:.0%} of the variance.", share=share)
+        if columns.rows < result.shape[0]
+        else msg("That is the least k to keep {share:.0%} of the energy.", share=share)
+    )
+    exact = _exact_rank(result, short)
+    return RankAdvice(least or len(s), reason, exact, above, threshold, _elbow(s), least, share)
 
 
-def _second_opinions(rules: _Rules, k: int, centred: bool) -> list[str]:
+def _second_opinions(rules: RankAdvice, k: int, centred: bool) -> list[str]:
     answers = rules.exact_rank, rules.noise_rank, rules.elbow, rules.energy_rank
     if set(answers) <= {k, None}:
         return []

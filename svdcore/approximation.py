@@ -9,8 +9,6 @@ from svdcore.misfit import Misfit, dense_misfit, sparse_misfit
 from svdcore.result import SVD
 from svdcore.scaling import Scaling
 from svdcore.values import EVERYTHING, Values, stored, window
-from svdcore.values import block_edges as block_edges
-from svdcore.values import block_means as block_means
 
 
 @dataclass(frozen=True, eq=False)

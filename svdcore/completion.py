@@ -44,10 +44,16 @@ class _Trial:
     columns: Indices
 
     def starts(self) -> list[Floats]:
-        return [np.where(mask, 0.0, self.sample) for mask in self.hidden]
+        """For each turn, the sample with the means of what is in view in all other cells."""
+        starts = []
+        for mask in self.hidden:
+            seen = ~(self.gaps | mask)
+            means = (self.sample * seen).sum(axis=0) / np.maximum(seen.sum(axis=0), 1)
+            starts.append(np.where(seen, self.sample, means))
+        return starts
 
     def misses(self, fills: Iterable[Floats]) -> Floats:
-        """By column, the squared misses as a share of the mean over all hidden cells."""
+        """Each column's part of the mean squared miss over all hidden cells."""
         pairs = zip(fills, self.hidden, strict=True)
         squares = np.sum([(((f - self.sample) * mask) ** 2).sum(axis=0) for f, mask in pairs], 0)
         return np.asarray(squares / max(np.sum(self.hidden), 1))

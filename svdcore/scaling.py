@@ -1,5 +1,6 @@
 """Centring and standardising columns, and the way back."""
 
+import math
 from dataclasses import dataclass, replace
 from typing import Literal, overload
 
@@ -85,14 +86,17 @@ class Scaling:
         return prepared
 
     def factor(self, X: Values, k: int | None = None, cell_error: float = 0.0) -> SVD:
-        """The SVD of the prepared X, whose cells are right to the relative `cell_error`.
+        """The SVD of the prepared X, whose cells are right to the relative `cell_error`."""
+        return replace(svd(self.apply(X), k), _floor=self.rounding(X.shape[0], cell_error))
+
+    def rounding(self, rows: int, cell_error: float = 0.0) -> float:
+        """The largest σ that errors in the fitted values could make.
 
         Centring keeps the rounding of the values but not their size, so σ₁ no longer shows it.
         """
-        result = svd(self.apply(X), k)
         means = np.where(self.constant, 0.0, self.means) / self.scales
-        floor = frobenius(means * max(cell_error, _DATA_ROUNDING)) * X.shape[0] ** 0.5
-        return replace(result, _floor=floor + frobenius(self.lengths * cell_error))
+        floor = frobenius(means * max(cell_error, _DATA_ROUNDING)) * math.sqrt(rows)
+        return floor + frobenius(self.lengths * cell_error)
 
     def row_lengths(self, X: Values) -> Floats:
         """The norm of each row of X once prepared."""

@@ -64,10 +64,6 @@ class Analysis:
         return self.fit.scaling.mode != "none"
 
     @property
-    def energy_word(self) -> str:
-        return "variance" if self.is_centred else "energy"
-
-    @property
     def default_k(self) -> int:
         return max(self.advice.k, 1)
 

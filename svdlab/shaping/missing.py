@@ -1,4 +1,4 @@
-"""A Matrix made ready to factor: transposed if asked, and with no missing cell."""
+"""The last step of shaping: missing cells are filled, or their rows dropped."""
 
 from dataclasses import replace
 from itertools import compress
@@ -10,7 +10,7 @@ from svdcore.arrays import Floats, Mask
 from svdcore.completion import Completion, complete, fill_with_means
 from svdcore.messages import Message, listed, msg, plural, sentences
 from svdcore.values import window
-from svdlab.matrix import Matrix, distinct
+from svdlab.matrix import distinct
 from svdlab.shaping.table import Table
 from svdlab.wording import number, quoted
 
@@ -20,13 +20,6 @@ MISSING_CHOICES: dict[str, str] = {
     "zero": msg("Fill with zero"),
     "drop": msg("Drop their rows"),
 }
-
-
-def prepare(matrix: Matrix, transpose: bool = False, missing: str = "low-rank") -> Table:
-    table = Table(matrix.values, None, matrix.row_labels, matrix.col_labels, matrix.groups, [])
-    if transpose:
-        table = Table(matrix.values.T, None, matrix.col_labels, matrix.row_labels, {}, [])
-    return fill(table, missing)
 
 
 def fill(table: Table, missing: str) -> Table:

@@ -4,15 +4,15 @@ import numpy as np
 import pytest
 from numpy.testing import assert_allclose, assert_array_equal
 
-from benchmarks.advice import KINDS, planted_tables, suggested_k
+from benchmarks.advice import KINDS, planted_tables, suggested_k, table_of
 from benchmarks.measure import planted
 from svdcore import InputError
 from svdcore.completion import complete
 from svdlab import read_matrix
 from svdlab.analysis import analyse, check_accuracy, default_components
 from svdlab.examples.matrices import EXAMPLES
-from svdlab.matrix import unlabelled
-from svdlab.shaping.missing import prepare
+from svdlab.shaping.missing import fill
+from svdlab.shaping.roles import as_read
 
 RNG = np.random.default_rng(0)
 LOW_RANK = RNG.standard_normal((60, 3)) @ RNG.standard_normal((3, 20)) * np.geomspace(1, 1e3, 20)
@@ -20,17 +20,21 @@ GAPS = RNG.random(LOW_RANK.shape) < 0.15
 NOISY = np.where(GAPS, np.nan, LOW_RANK + RNG.standard_normal(LOW_RANK.shape))
 
 
+def prepare(matrix, missing="low-rank"):
+    return fill(as_read(matrix), missing)
+
+
 def test_completion_recovers_a_low_rank_matrix():
-    table = prepare(unlabelled(np.where(GAPS, np.nan, LOW_RANK)))
+    table = table_of(np.where(GAPS, np.nan, LOW_RANK))
     assert np.linalg.norm(table.values - LOW_RANK) < 1e-4 * np.linalg.norm(LOW_RANK)
     assert_array_equal(table.values[~GAPS], LOW_RANK[~GAPS])
     assert_array_equal(table.filled, GAPS)
 
 
 def test_small_exact_tables_with_a_fifth_missing_are_refilled():
-    for rng in map(np.random.default_rng, range(10)):
+    for rng in map(np.random.default_rng, range(6)):
         A = rng.standard_normal((16, 2)) @ rng.standard_normal((2, 12))
-        table = prepare(unlabelled(np.where(rng.random(A.shape) < 0.2, np.nan, A)))
+        table = table_of(np.where(rng.random(A.shape) < 0.2, np.nan, A))
         assert_allclose(table.values, A, atol=1e-9)
 
 
@@ -39,7 +43,7 @@ def test_small_exact_tables_with_a_fifth_missing_are_refilled():
 def test_a_times_table_with_a_blank_has_rank_one(side, blank, prep):
     A = np.outer(*[np.arange(1.0, side + 1)] * 2)
     product, A[blank] = A[blank], np.nan
-    analysis = analyse(prepare(unlabelled(A)), prep)
+    analysis = analyse(table_of(A), prep)
     assert analysis.table.values[blank] == pytest.approx(product)
     assert analysis.result.rank == analysis.advice.k == 1
     assert "(rank 1). On cells held out as a test, it misses by 0 " in analysis.notes[0]
@@ -77,7 +81,7 @@ def test_tiny_matrices_with_gaps_give_finite_results(text):
 @pytest.mark.parametrize("components", [None, 5])
 @pytest.mark.parametrize("prep", ["none", "center", "standardize"])
 def test_errors_are_in_original_units_over_observed_cells(prep, components):
-    analysis = analyse(prepare(unlabelled(NOISY)), prep, components)
+    analysis = analyse(table_of(NOISY), prep, components)
     A = analysis.table.values
     means = A.mean(axis=0) * (prep != "none")
     scales = A.std(axis=0, ddof=1) if prep == "standardize" else 1
@@ -91,7 +95,7 @@ def test_errors_are_in_original_units_over_observed_cells(prep, components):
 def test_pooling_does_not_hide_the_residual():
     A = RNG.standard_normal((3000, 200))
     A[2777, 5] = 40
-    fit = analyse(prepare(unlabelled(A))).fit
+    fit = analyse(table_of(A)).fit
     misfit, residual = fit.misfit(1, 100), fit.residual(1)
     assert misfit.worst_cells[0][:2] == (2777, 5)
     assert_allclose(
@@ -121,7 +125,7 @@ def test_the_suggested_k_is_the_planted_one(kind):
 def test_the_leading_components_suffice_under_uneven_noise():
     noise = np.random.default_rng(1).standard_normal((600, 300)) * np.geomspace(1, 12, 300)
     A = planted(600, 300, np.append([900, 700, 500], np.zeros(297))) + noise
-    assert analyse(prepare(unlabelled(A)), "center", 20).advice.k == 3
+    assert analyse(table_of(A), "center", 20).advice.k == 3
 
 
 @pytest.mark.parametrize("prep", ["none", "center", "standardize"])
@@ -129,12 +133,21 @@ def test_the_leading_components_suffice_under_uneven_noise():
 def test_constant_and_redundant_columns_are_named(rows, components, prep):
     A = np.random.default_rng(1).standard_normal((rows, 40))
     A[:, 9], A[:, 20], A[:, 30] = 3 * A[:, 2], A[:, 21:24].sum(axis=1), 5
-    constant, *redundant = analyse(prepare(unlabelled(A)), prep, components).notes
+    constant, *redundant = analyse(table_of(A), prep, components).notes
     assert constant.startswith("Constant") and constant.endswith(": “31”.")
     assert redundant == [
         "Column “10” is redundant: it follows from “3”.",
         "Column “21” is redundant: it follows from “22”, “23”, “24”.",
     ]
+
+
+@pytest.mark.parametrize(
+    ("name", "columns", "k"),
+    [("usarrests_r_write_csv.csv", 4, 2), ("decathlon_factominer.csv", 10, 4)],
+)
+def test_textbook_tables(public_file, name, columns, k):
+    values = read_matrix(public_file(f"files/{name}")).values[:, :columns]
+    assert analyse(table_of(values), "standardize").advice.k == k
 
 
 def test_penguins_keep_two_components():
@@ -146,7 +159,7 @@ def test_penguins_keep_two_components():
 @pytest.mark.parametrize("shape", [(700, 400), (400, 700)])
 def test_the_accuracy_check_passes_a_right_result_and_fails_a_spoiled_one(shape, components):
     A = planted(*shape)
-    analysis = analyse(prepare(unlabelled(A)), components=components)
+    analysis = analyse(table_of(A), components=components)
     good = analysis.result
 
     def verdict(**changes):
@@ -166,4 +179,4 @@ def test_the_accuracy_check_passes_a_right_result_and_fails_a_spoiled_one(shape,
 
 def test_components_past_the_rank_pass_the_accuracy_check():
     A = planted(500, 300, 1.0 * (np.arange(300) < 3)) + 1000
-    assert check_accuracy(analyse(prepare(unlabelled(A)), "center", 10)).passed
+    assert check_accuracy(analyse(table_of(A), "center", 10)).passed

@@ -7,11 +7,10 @@ import pytest
 from numpy.testing import assert_allclose
 from scipy import sparse
 
+from benchmarks.advice import table_of
 from svdcore import pca
 from svdcore.components.principal import distances, row_quality, variable_quality
 from svdlab.analysis import analyse, check_accuracy
-from svdlab.matrix import unlabelled
-from svdlab.shaping.missing import prepare
 
 
 def counts(m, n):
@@ -48,7 +47,7 @@ def test_all_components(shape):
 @shapes
 @pytest.mark.parametrize("prep", ["none", "center", "standardize"])
 def test_analysis(shape, prep):
-    dense = prepare(unlabelled(counts(*shape)))
+    dense = table_of(counts(*shape))
     table = replace(dense, values=sparse.csr_array(dense.values))
     found, expected = analyse(table, prep, 8), analyse(dense, prep, 8)
     assert found.advice.k == expected.advice.k == (4 if prep == "none" else 3)
@@ -73,7 +72,7 @@ def test_the_worst_cell_may_be_a_zero():
     X = counts(300, 90)
     X[:40, :30] = 9
     X[17, 11] = 0
-    table = replace(prepare(unlabelled(X)), values=sparse.csr_array(X))
+    table = replace(table_of(X), values=sparse.csr_array(X))
     row, column, gap = analyse(table, "center", 5).fit.misfit(2, 40).worst_cells[0]
     assert (row, column) == (17, 11)
     assert gap < -8
