@@ -16,13 +16,15 @@ from svdcore.values import Values
 class Columns:
     """Column j is U·coordinates[:, j], plus a part of squared length rest[j] that U does not span.
 
-    Multiplying by `units` undoes any scaling. `rows` counts the rows that are free to vary:
-    centring costs one. `known` spares factoring the coordinates where their SVD is at hand.
+    Multiplying by `units` undoes any scaling. `flat` holds the coordinates of a constant column
+    of length 1. `rows` counts the rows that are free to vary: centring costs one. `known` spares
+    factoring the coordinates where their SVD is at hand.
     """
 
     coordinates: Floats
     rest: Floats
     units: Floats
+    flat: Floats
     rows: int
     known: SVD | None = None
 
@@ -38,6 +40,11 @@ class Columns:
     def lengths(self) -> Floats:
         return np.sqrt(_squares(self.coordinates) + self.rest)
 
+    @property
+    def spreads(self) -> Floats:
+        """Each column's length about its mean."""
+        return np.sqrt(np.maximum(self.lengths**2 - (self.flat @ self.coordinates) ** 2, 0.0))
+
     @cached_property
     def axes(self) -> SVD:
         """σ and Vt of the columns as they are now. If not `complete`, σ are lower bounds."""
@@ -46,17 +53,18 @@ class Columns:
 
     def divided(self, divisors: Floats) -> "Columns":
         rest, units = self.rest / divisors**2, self.units * divisors
-        return Columns(self.coordinates / divisors, rest, units, self.rows)
+        return Columns(self.coordinates / divisors, rest, units, self.flat, self.rows)
 
     def only(self, kept: Mask) -> "Columns":
         if kept.all():
             return self
-        return Columns(self.coordinates[:, kept], self.rest[kept], self.units[kept], self.rows)
+        rest, units = self.rest[kept], self.units[kept]
+        return Columns(self.coordinates[:, kept], rest, units, self.flat, self.rows)
 
     def leading(self, count: int) -> "Columns":
         """The same columns, with the coordinates past `count` moved into `rest`."""
         kept, later = np.split(self.coordinates, [count])
-        return Columns(kept, self.rest + _squares(later), self.units, self.rows)
+        return Columns(kept, self.rest + _squares(later), self.units, self.flat[:count], self.rows)
 
 
 def columns_of(result: SVD, centred: bool = False) -> Columns:
@@ -64,7 +72,8 @@ def columns_of(result: SVD, centred: bool = False) -> Columns:
     (m, n), count, unit = result.shape, len(result.s), result.error(0, "spectral") or 1.0
     rest = np.full(n, (result.error(count) / unit) ** 2 / n)
     axes = SVD(np.eye(count), result.s / unit, result.Vt[:count])
-    return Columns(axes.s[:, None] * axes.Vt, rest, np.ones(n), max(m - centred, 1), axes)
+    flat = result.U[:, :count].sum(axis=0) / np.sqrt(m)
+    return Columns(axes.s[:, None] * axes.Vt, rest, np.ones(n), flat, max(m - centred, 1), axes)
 
 
 def rows_of(result: SVD) -> Columns:

@@ -74,7 +74,8 @@ def _noise_levels(columns: Columns, k: int) -> Floats:
     residuals = np.sqrt(s[k:] ** 2 @ weights[k:] + columns.rest)
     outside = 1 - weights[:k].sum(axis=0)
     left_out = np.divide(residuals, outside, out=columns.lengths.copy(), where=outside > 1e-12)
-    bounded = np.clip(left_out, _LEAST_NOISE * columns.lengths, columns.lengths)
+    # A column's mean is no noise, even if the others do not share it.
+    bounded = np.maximum(np.minimum(left_out, columns.spreads), _LEAST_NOISE * columns.lengths)
     # Dividing by a spread measured on few rows inflates, as in Student's t, and the search for
     # components feeds on that. Three degrees of freedom fewer make up for it.
     return np.asarray(bounded / math.sqrt(max(columns.rows - k - 3, 1)))

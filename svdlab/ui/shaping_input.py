@@ -100,11 +100,7 @@ def roles_control(here: Here) -> None:
 
     for role, label in _ROLES.items():
         _names_box(here, role, label, columns.names, having(roles, role), partial(assign, role))
-    aside(
-        msg(
-            "The file's other columns are data. Annotations only describe the rows."
-        )
-    )
+    aside(msg("The file's other columns are data. Annotations only describe the rows."))
 
 
 def _pivot(here: Here, columns: Columns) -> None:

@@ -79,6 +79,15 @@ def test_a_large_mean_does_not_hide_the_signal():
     assert suggest_rank(svd(noisy([200, 120]) + 5000)).k == 3
 
 
+@pytest.mark.parametrize("k", [None, 10])
+@pytest.mark.parametrize("spread", [0, 1])
+def test_a_mean_in_one_column_takes_a_component_unless_centred(spread, k):
+    A = noisy([160, 130, 95], (500, 30))
+    A[:, 4] = 5 + spread * A[:, 4]
+    assert suggest_rank(svd(A, k)).k == 4
+    assert suggest_rank(svd(A - A.mean(axis=0), k), centred=True).k == 3
+
+
 def test_a_total_rounded_apart_from_its_terms_is_redundant():
     A = noisy([200, 120], (200, 20))
     advice = suggest_rank(svd(np.column_stack([A, A[:, :4].sum(axis=1)]).round(2)))
