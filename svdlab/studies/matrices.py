@@ -12,21 +12,30 @@ from svdlab.examples.matrices import EXAMPLES
 from svdlab.files import File
 from svdlab.matrix import Matrix
 from svdlab.options import WHOLE, Flag, choice, option
-from svdlab.readers import read_matrix
+from svdlab.readers.bundles import matrix_first, with_names
+from svdlab.readers.matrices import read_as_stored
 from svdlab.shaping.doubts import open_doubts
 from svdlab.shaping.in_use import in_use
 from svdlab.shaping.options import LayoutOptions, ShapingOptions
 from svdlab.shaping.pipeline import ANNOTATIONS, shape, shaping_key
 from svdlab.stages import Stage
-from svdlab.studies.study import TABLE_OVERRIDES, Attachment, Data, DataKind, Ranks, StudyOptions
+from svdlab.studies.study import (
+    TABLE_OVERRIDES,
+    Attachment,
+    Data,
+    DataKind,
+    Override,
+    Ranks,
+    StudyOptions,
+)
 
 
 def _read(files: Sequence[File], overrides: Mapping[str, Any]) -> Data[Matrix]:
-    file = files[0]
+    file, *names = matrix_first(files)
     if file.start.startswith(sharing.MAGIC):
         saved = sharing.from_file(file.read())
         return Data(saved.name, saved.matrix, saved.attachments, saved.settings)
-    return Data(file.name, read_matrix(file.read(), **overrides))
+    return Data(file.name, with_names(read_as_stored(file.read(), **overrides), names))
 
 
 def _from_link(text: str) -> File:
@@ -39,10 +48,14 @@ MATRICES = DataKind(
     _read,
     EXAMPLES,
     msg("Upload a matrix"),
-    msg("CSV, text, Excel, ODS, Parquet, numpy, MATLAB, Matrix Market or a saved analysis."),
+    msg(
+        "CSV, text, Excel, ODS, Parquet, numpy, MATLAB, Matrix Market or a saved analysis, with "
+        "any files of row and column names."
+    ),
     limits.CELLS,
-    TABLE_OVERRIDES,
+    [*TABLE_OVERRIDES, Override("layout", "list, for lines of row, column and value; or table")],
     msg("Cells from a spreadsheet,\n[[1, 2], [3, 4]] or [1 1/3; 3 4]"),
+    several=True,
     from_link=_from_link,
 )
 ANNOTATIONS_FILE = Attachment(

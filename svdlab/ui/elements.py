@@ -9,8 +9,8 @@ import pandas as pd
 import streamlit as st
 from numpy.typing import NDArray
 
-from svdcore.arrays import Floats
 from svdcore.messages import msg
+from svdcore.values import Values, window
 from svdlab.locale import translated
 from svdlab.matrix import distinct
 
@@ -60,10 +60,12 @@ def _shown(cells: Sequence[Any] | NDArray[Any]) -> Any:
 
 
 def labelled_table(
-    values: Floats, rows: Sequence[str], columns: Sequence[str], most: int = 200
+    values: Values, rows: Sequence[str], columns: Sequence[str], most: int = 200
 ) -> None:
     """The first `most` rows and 30 columns."""
-    frame = pd.DataFrame(values[:most, :30], _shown(rows[:most]), distinct(_shown(columns[:30])))
+    frame = pd.DataFrame(
+        window(values, slice(most), slice(30)), _shown(rows[:most]), distinct(_shown(columns[:30]))
+    )
     st.dataframe(
         frame, placeholder="–", column_config=_formats(frame), height=min(35 + 33 * len(frame), 370)
     )

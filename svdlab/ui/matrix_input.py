@@ -14,7 +14,7 @@ from svdlab import sharing
 from svdlab.analysis import Analysis
 from svdlab.components.contingency import suits_correspondence
 from svdlab.locale import tr, translated
-from svdlab.matrix import Matrix
+from svdlab.matrix import Matrix, is_numbered
 from svdlab.readers.remarks import SheetError
 from svdlab.shaping.missing import MISSING_CHOICES
 from svdlab.shaping.options import LayoutOptions
@@ -31,6 +31,7 @@ _PREPARATIONS = {
     "center": msg("Centre"),
     "standardize": msg("Standardise"),
 }
+_LAYOUTS = {"table": msg("table"), "list": msg("row, column, value")}
 _DOUBT = ":material/help:"
 
 
@@ -144,5 +145,7 @@ def matrix_summary(here: Here, matrix: Matrix) -> None:
                 controls.count("label_columns", msg("Label columns"))
                 controls.count("skip_footer", msg("Footer rows"))
                 controls.missing_code()
+                if len(matrix._reading.columns) == 3 or is_numbered(matrix.row_labels):
+                    controls.select("layout", msg("Layout"), _LAYOUTS)
         if controls.is_loaded:
             labelled_table(matrix.values, matrix.row_labels, matrix.col_labels, most=8)
