@@ -5,7 +5,7 @@ import streamlit as st
 
 from svdcore import RatingsModel
 from svdcore.messages import msg
-from svdcore.recommenders.recommend import MIN_RATINGS_TO_TEST, item_factors
+from svdcore.recommenders.prediction import MIN_RATINGS_TO_TEST, item_factors
 from svdlab.figures.points import Cloud, scatter
 from svdlab.figures.spectrum import held_out_errors
 from svdlab.readers.ratings import RatingSet

@@ -10,7 +10,7 @@ from svdcore import RatingsModel
 from svdcore.arrays import Floats, Indices
 from svdcore.messages import msg
 from svdcore.neighbours import nearest
-from svdcore.recommenders.recommend import Evaluation, Suggestion, item_factors, study, suggest
+from svdcore.recommenders.prediction import Evaluation, Suggestion, item_factors, study, suggest
 from svdlab import limits
 from svdlab.examples.ratings import EXAMPLES
 from svdlab.exports.tables import Builders, components, matrix_csv, records_csv

@@ -5,7 +5,7 @@ from numpy.testing import assert_allclose
 from svdcore import InputError, fit_ratings
 from svdcore.recommenders.als import Side
 from svdcore.recommenders.pairs import Pairs
-from svdcore.recommenders.recommend import fold_in, item_factors, study, suggest
+from svdcore.recommenders.prediction import fold_in, item_factors, study, suggest
 
 RNG = np.random.default_rng(0)
 TRUTH = (
