@@ -1,0 +1,155 @@
+"""A list with a line for each rating, purchase or play."""
+
+import re
+from dataclasses import replace
+
+import numpy as np
+
+from svdcore import InputError
+from svdcore.arrays import Floats, Mask
+from svdcore.messages import listed, msg, plural
+from svdlab import limits
+from svdlab.readers.logs.entries import Lines, latest_ratings, summed_purchases
+from svdlab.readers.logs.fields import Field
+from svdlab.readers.logs.log import Log
+from svdlab.readers.logs.roles import Columns
+from svdlab.readers.logs.times import read_times
+from svdlab.readers.remarks import Remarks
+from svdlab.readers.tables.numbers import MISSING
+from svdlab.readers.tables.records import Records
+from svdlab.wording import quoted
+
+_NOBODY = re.compile(r"(?i)|guest|anonymous|unknown|ゲスト|非会員|不明")
+_UNDONE = re.compile(
+    r"(?i)(wc-)?(cancell?ed|refunded|returned|voided|failed)|(キャンセル|返品|取消).*"
+)
+_ROUNDED_ID = re.compile(r"\d[.,]\d+E\+\d\d")
+
+
+def from_list(columns: Columns, missing_code: float | None, remarks: Remarks) -> Log:
+    records, roles = columns.records, columns.roles
+    users, items = columns.field("user"), columns.field("item")
+    if not (users and items and len(records)) or roles["user"] == roles["item"]:
+        raise InputError(
+            msg("A list needs a column of users and one of items. Choose them, or the separator.")
+        )
+    limits.RATINGS.check(len(records))
+    records.check_rows(fewest=max(roles["user"], roles["item"]) + 1)
+    remarks.notes.append(_layout_note(columns))
+    remarks.doubts += columns.doubts
+
+    orders, names, times = map(columns.field, ("order", "name", "time"))
+    users = users.as_ids()
+    users = users.rewritten(["" if _NOBODY.fullmatch(text) else text for text in users.texts])
+    users, items = _for_whole_order(users, orders), items.as_ids().or_else(names)
+    _doubt_rounded_ids([*users.texts, *items.texts], remarks)
+    values = _values(columns, missing_code, remarks)
+    usable = _usable(users, items, values, records, remarks)
+    if status := columns.field("status"):
+        usable &= ~_undone(_for_whole_order(status, orders), remarks)
+    lines = Lines(users, items, values, read_times(times, remarks) if times else None).take(usable)
+    log = (latest_ratings if "rating" in roles else summed_purchases)(lines, remarks)
+    return replace(
+        log,
+        names=dict(zip(items.texts, names.commonest_by(items), strict=True)) if names else {},
+        columns=records.names,
+        roles={role: records.names[column] for role, column in roles.items()},
+    )
+
+
+def _layout_note(columns: Columns) -> str:
+    name = {role: quoted(columns.records.names[column]) for role, column in columns.roles.items()}
+    parts = {
+        "user": msg("user in column {name}", name=name.get("user")),
+        "item": msg("item in column {name}", name=name.get("item")),
+        "rating": msg("rating in column {name}", name=name.get("rating")),
+        "quantity": msg("quantity in column {name}", name=name.get("quantity")),
+        "time": msg("time in column {name}", name=name.get("time")),
+        "name": msg("item name in column {name}", name=name.get("name")),
+    }
+    return msg("Layout: a list, with {roles}.", roles=listed(parts[x] for x in parts if x in name))
+
+
+def _for_whole_order(field: Field, orders: Field | None) -> Field:
+    """Shops write what concerns the whole order on its first line only."""
+    if orders is None or field.filled().all():
+        return field
+    known = zip(orders.texts, field.commonest_by(orders), strict=True)
+    return field.or_else(orders.rewritten([text if order else "" for order, text in known]))
+
+
+def _doubt_rounded_ids(ids: list[str], remarks: Remarks) -> None:
+    if rounded := next(filter(_ROUNDED_ID.fullmatch, ids), None):
+        remarks.doubts.append(
+            msg(
+                "Ids such as {id} were rounded by a spreadsheet, so different ones may have "
+                "merged. Export them again as text.",
+                id=quoted(rounded),
+            )
+        )
+
+
+def _values(columns: Columns, missing_code: float | None, remarks: Remarks) -> Floats:
+    """NaN for a missing rating, and infinity for a cell that cannot be used."""
+    roles, records = columns.roles, columns.records
+    if (column := roles.get("rating", roles.get("quantity"))) is None:
+        return np.ones(len(records))
+    values, kinds = records.numbers(column, remarks)
+    if not np.isfinite(values).any():
+        raise InputError(
+            msg(
+                "Column {name} holds no numbers. Choose another column, or the layout.",
+                name=quoted(records.names[column]),
+            )
+        )
+    is_missing = (kinds <= MISSING) | (values == missing_code)
+    unknown = np.nan if "rating" in roles else 1.0
+    return np.where(is_missing, unknown, np.where(np.isfinite(values), values, np.inf))
+
+
+def _usable(users: Field, items: Field, values: Floats, records: Records, remarks: Remarks) -> Mask:
+    nobody = ~users.filled()
+    if count := int(nobody.sum()):
+        (remarks.doubts if 2 * count > len(nobody) else remarks.notes).append(
+            plural(
+                "Skipped {count:,} line that has no customer or user.",
+                "Skipped {count:,} lines that have no customer or user.",
+                count,
+            )
+        )
+    unrated = ~nobody & np.isnan(values)
+    if count := int(unrated.sum()):
+        remarks.notes.append(
+            plural(
+                "Skipped {count:,} line with a missing rating.",
+                "Skipped {count:,} lines with a missing rating.",
+                count,
+            )
+        )
+    faulty = ~nobody & ~unrated & (~items.filled() | np.isinf(values))
+    if count := int(faulty.sum()):
+        row = records.body[int(np.argmax(faulty))]
+        remarks.doubts.append(
+            plural(
+                "Skipped {count:,} line without an item or a usable number, on {place}: {text}.",
+                "Skipped {count:,} lines without an item or a usable number, first on {place}: "
+                "{text}.",
+                count,
+                place=records.grid.place(row),
+                text=quoted(" | ".join(records.grid.cells(row))),
+            )
+        )
+    return ~(nobody | unrated | faulty)
+
+
+def _undone(status: Field, remarks: Remarks) -> Mask:
+    undone = status.matching(_UNDONE)
+    if count := int(undone.sum()):
+        remarks.notes.append(
+            plural(
+                "Skipped {count:,} line marked as cancelled, refunded or returned.",
+                "Skipped {count:,} lines marked as cancelled, refunded or returned.",
+                count,
+            )
+        )
+    return undone
