@@ -4,11 +4,12 @@ import numpy as np
 
 from benchmarks.measure import best_times, public_file, report
 from svdcore import fit_ratings
-from svdcore.recommenders.ratings import MAX_RANK, Fitter, Penalties, Ratings, rmse
-from svdlab.readers.ratings import read_ratings
+from svdcore.recommenders.pairs import Pairs
+from svdcore.recommenders.ratings import MAX_RANK, Fitter, Penalties, rmse
+from svdlab.readers.logs.read import read_log
 
 
-def cross_validated(data: Ratings, k: int | None) -> float:
+def cross_validated(data: Pairs, k: int | None) -> float:
     """Tuning happens inside each fit, so it never sees the fold that it is scored on."""
     folds = np.random.default_rng(1).permutation(len(data.values)) % 5
     predicted = np.empty(len(folds))
@@ -22,7 +23,7 @@ def main() -> None:
     for name, least_gain in ("filmtrust.txt", 0.015), ("movietweetings.dat", -0.003):
         if not (path := public_file(f"ratings/{name}")):
             continue
-        data = read_ratings(path.read_bytes()).data
+        data = read_log(path.read_bytes()).data
         ours, baseline = cross_validated(data, None), cross_validated(data, 0)
         gain = 1 - ours / baseline
         result = f"{ours:.4f} against {baseline:.4f} for tuned biases: gain {gain:.2%}"
@@ -30,7 +31,7 @@ def main() -> None:
         timing(path.stem, data)
 
 
-def timing(name: str, data: Ratings) -> None:
+def timing(name: str, data: Pairs) -> None:
     tuned, once = best_times(
         lambda: fit_ratings(data.users, data.items, data.values),
         lambda: Fitter(data, MAX_RANK).fit(Penalties(14, 4, 4), 10),

@@ -1,137 +1,81 @@
-"""The Recommender page: a low-rank model of the ratings that exist."""
+"""The Recommender page: each user's list, and how such lists compare with the best sellers."""
 
 import numpy as np
 import streamlit as st
 
-from svdcore import RatingsModel
-from svdcore.messages import msg
-from svdcore.recommenders.prediction import MIN_RATINGS_TO_TEST, item_factors
-from svdlab.figures.points import Cloud, scatter
-from svdlab.figures.spectrum import held_out_errors
-from svdlab.readers.ratings import RatingSet
-from svdlab.studies import recommend as recommendations
-from svdlab.studies.recommend import STUDY, Recommendations, RecommendOptions
+from svdcore.messages import listed, msg, sentences
+from svdlab.figures.suggestions import hits_by_k
+from svdlab.locale import translated
+from svdlab.studies.recommend import STUDY, RecommendResult
+from svdlab.suggestions.catalogue import Catalogue
+from svdlab.suggestions.recommender import Recommender
+from svdlab.suggestions.verdict import verdict
 from svdlab.ui.charts import chart
 from svdlab.ui.downloads import download_all
-from svdlab.ui.elements import aside, literal, records, say
+from svdlab.ui.elements import aside, literal, say
 from svdlab.ui.frame import show
-from svdlab.ui.page import Page
 from svdlab.ui.rank import rank_control
-from svdlab.ui.ratings_input import ratings_controls
-from svdlab.wording import listed, number, quoted
+from svdlab.ui.ratings_input import Here, choose_user, log_controls
+from svdlab.ui.recommend_tabs import newcomer_tab, ratings_tab, suggestion_table, together_tab
+from svdlab.wording import quoted
 
-Here = Page[RatingSet, RecommendOptions, Recommendations]
-MAPPED, OFFERED = 1000, 3000
-
-
-def similar_items(here: Here, rated: RatingSet, model: RatingsModel) -> None:
-    if not model.k:
-        say("At k = 0 the model knows only who and what is rated highly. Raise k to compare items.")
-        return
-    factors, popular = item_factors(model), recommendations.popularity(rated)
-    left, right = st.columns([2, 3], gap="medium")
-    with left:
-        item = popular[here.settings.pick("item", "Items like", [rated.items[i] for i in popular])]
-        records(recommendations.similar_to(rated, model, item), "similar")
-    with right:
-        points = np.column_stack([factors[:, 0], factors[:, 1] if model.k > 1 else model.item_bias])
-        shown = popular[:MAPPED]
-        clouds = [Cloud("items", points[shown], [rated.items[i] for i in shown])]
-        meaning = (
-            f"The {min(len(popular), MAPPED):,} most rated items. Those close together are liked "
-            f"by the same people."
-        )
-        chart(
-            scatter(clouds, ["factor 1", "factor 2" if model.k > 1 else "item bias"], 420),
-            "map-of-items",
-            meaning,
-        )
+LONGEST_LIST = 100
 
 
-def rate_a_few(here: Here, rated: RatingSet, model: RatingsModel, count: int) -> None:
-    popular, (low, high) = recommendations.popularity(rated)[:OFFERED].tolist(), model.bounds
-    key = f"mine.{here.workspace.desk.id}"
-    left, right = st.columns(2, gap="medium")
-    with left:
-        items = st.multiselect(
-            "Items you know",
-            popular,
-            popular[:3],
-            rated.items.__getitem__,
-            key,
-            max_selections=20,
-            persist_state="session",
-        )
-        step = 0.5 if 2 <= high - low <= 20 else (high - low) / 20 or 1.0
-        values = [
-            st.slider(
-                literal(quoted(rated.items[item])),
-                low,
-                max(high, low + step),
-                high,
-                step,
-                "%g",
-                key=f"{key}.{item}",
-                persist_state="session",
-            )
-            for item in items
-        ]
-    with right:
-        records(
-            recommendations.suggestion_table(
-                rated, model, np.array(items, dtype=int), np.array(values), count
-            )
-        )
-        say("Your ratings place you among the factors; the model itself is not refitted.")
+def one_user(here: Here, catalogue: Catalogue, recommender: Recommender) -> int:
+    """Returns how long a list is asked for."""
+    who, how_many = st.columns([2, 1])
+    with who:
+        user = choose_user(here, recommender.log.users)
+    with how_many:
+        count = here.settings.integer("top", msg("How many"), 1, LONGEST_LIST)
+    if user is None:
+        unknown = msg("There is no user {name}. Check the id.", name=quoted(here.options.user))
+        st.warning(literal(unknown))
+        return count
+    suggestions = next(recommender.for_users(np.array([user]), count))
+    suggestion_table(suggestions, catalogue, recommender, "suggestions")
+    if own := recommender.favourites(user):
+        names = listed(quoted(translated(catalogue.labels[item])) for item in own)
+        aside(msg("This user's own favourites: {items}.", items=names))
+    return count
+
+
+def held_out_test(result: RecommendResult, k: int) -> None:
+    is_better, headline, evidence = verdict(result.comparison, result.log.kind, k)
+    if not is_better:
+        st.warning(literal(headline))
+    if result.comparison:
+        chart(hits_by_k(result.comparison, k), "hits-by-k")
+        say(sentences(headline, evidence) if is_better else evidence)
 
 
 def draw(here: Here) -> None:
-    ratings_controls(here)
-    found = here.run()
-    rated, whole, test = found.rated, found.model, found.test
-    k = rank_control(here, STUDY.ranks(found))
-    model = whole.truncate(k)
-
-    left, right = st.columns(2, gap="medium")
+    result = log_controls(here)
+    k = rank_control(here, STUDY.ranks(result))
+    catalogue, recommender = result.catalogue, result.at(here.options.k)
+    left, right = st.columns([3, 2], gap="medium")
     with left:
-        who, how_many = st.columns([2, 1])
-        with who:
-            user = here.settings.pick("user", "Suggestions for", rated.users)
-        with how_many:
-            count = here.settings.integer("top", "How many", 1, 100, 8)
-        suggestions = recommendations.for_user(rated, model, user, count)
-        if suggestions["item"]:
-            records(suggestions, "suggestions")
-        else:
-            say("This user has rated every item.")
-        aside(
-            f"{len(rated.data.values):,} ratings. Prediction = mean "
-            f"({number(model.mean, 3)}) + "
-            f"user bias + item bias + UΣVᵀ, with σ = "
-            f"{listed(number(s, 3, 0.001) for s in model.s) or 'none'}."
-        )
+        count = one_user(here, catalogue, recommender)
     with right:
-        if test:
-            figure = held_out_errors(recommendations.error_curves(test), k)
-            chart(figure, "error-by-k", recommendations.error_sentence(test, k))
-        else:
-            say(f"Testing the model on held-out ratings needs at least {MIN_RATINGS_TO_TEST}.")
+        held_out_test(result, k)
 
-    here.settings.tabs(
-        {
-            "similar": (msg("Similar items"), lambda: similar_items(here, rated, model)),
-            "rate": (msg("Rate a few yourself"), lambda: rate_a_few(here, rated, model, count)),
-            "download": (
-                msg("Download"),
-                lambda: download_all(
-                    here,
-                    k,
-                    "recommender.zip",
-                    k * max(rated.data.shape),
-                ),
-            ),
-        },
-    )
+    is_rated, (users, items) = recommender.ratings is not None, result.choices.shape
+    panels = {
+        "similar": (
+            msg("Items that go together"),
+            lambda: together_tab(here, catalogue, recommender),
+        ),
+        "rate": (
+            msg("Rate a few yourself") if is_rated else msg("Pick a few yourself"),
+            lambda: newcomer_tab(here, catalogue, recommender, count),
+        ),
+    }
+    if is_rated:
+        panels["ratings"] = msg("Predicted ratings"), lambda: ratings_tab(result, recommender)
+    cells = max(users * (20 * count + items // 100), items * k)
+    panels["download"] = msg("Download"), lambda: download_all(here, k, "recommender.zip", cells)
+    here.settings.tabs(panels)
 
 
 show(STUDY, draw)

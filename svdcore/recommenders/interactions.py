@@ -1,8 +1,6 @@
 """`fit_interactions`: top-n lists from what people choose, tuned on a validation split."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass, replace
-from typing import Any
+from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -15,11 +13,14 @@ from svdcore.recommenders.pairs import Pairs, as_pairs
 from svdcore.recommenders.ranking import Ranker, Settings, fit_ranker, strengths
 
 MAX_RANK = 256
+_RANKS = (1, 2, 3, 4, 6, 8, 12, 16, 32, 64, 128)
 # Factors take (users + items) × rank numbers: at most this many for each interaction.
 _NUMBERS_PER_INTERACTION = 32
-_VALIDATION_USERS = 2000
+_FEWEST_TO_TUNE, _VALIDATION_USERS = 20, 2000
 _TAPERS = (0.0, 1.0)
 _KNEES = (4, 16, 64)
+# Ratios of quality: a smaller k must earn its place, and after a steep fall none smaller will.
+_CLEARLY_BETTER, _TOO_FEW_COMPONENTS = 1.01, 0.85
 
 
 @dataclass(frozen=True, eq=False)
@@ -65,31 +66,34 @@ def highest_rank(choices: Pairs) -> int:
 def ranks_up_to(highest: int) -> list[int]:
     """
     >>> ranks_up_to(20)
-    [1, 2, 4, 8, 16, 20]
+    [1, 2, 3, 4, 6, 8, 12, 16, 20]
     """
-    return sorted({min(2**power, highest) for power in range(highest.bit_length() + 1)})
+    return [*(k for k in _RANKS if k < highest), highest]
 
 
 def tune(choices: Pairs, ranks: list[int]) -> Settings:
     """The settings, with k among `ranks`, whose lists best find a hidden fifth of the choices."""
     known, hidden = choices.split(seed=0, parts=5)
     weights = choices.values[choices.values > 0]
-    start = Settings(ranks[-1])
-    if not len(weights):
-        return start
-    worth = strengths(hidden.values, float(np.median(weights)), graded=True)
+    typical = float(np.median(weights)) if len(weights) else 1.0
+    worth = strengths(hidden.values, typical, graded=True)
     holdout = Holdout.of(known, hidden._replace(values=worth), _VALIDATION_USERS)
-    if not holdout.users:
-        return start
+    if holdout.users < _FEWEST_TO_TUNE:
+        # The strongest damping comes closest to plainly counting what is chosen together.
+        return Settings(ranks[-1], graded=True, knee=1)
 
     def quality(ranker: Ranker) -> float:
         return float(holdout.marks(ranker).ndcg.mean())
 
     gradings = (False, True) if np.ptp(weights) else (False,)
-    fits = (fit_ranker(known, replace(start, graded=one), start.k) for one in gradings)
+    fits = (fit_ranker(known, Settings(ranks[-1], graded), ranks[-1]) for graded in gradings)
     best = max(fits, key=quality)
-    options: dict[str, Sequence[Any]] = {"taper": _TAPERS, "knee": _KNEES, "k": ranks[::-1]}
-    for name, values in options.items():
-        trials = (replace(best.settings, **{name: value}) for value in values)
-        best = max(map(best.using, trials), key=quality)
+    best = max((best.using(taper=taper) for taper in _TAPERS), key=quality)
+    best = max((best.using(knee=knee) for knee in _KNEES), key=quality)
+    highest = -1.0
+    for ranker in (best.using(k=k) for k in reversed(ranks)):
+        if (found := quality(ranker)) > _CLEARLY_BETTER * highest:
+            best, highest = ranker, found
+        elif found < _TOO_FEW_COMPONENTS * highest:
+            break
     return best.settings

@@ -3,14 +3,14 @@
 A positive weight is a choice, a negative one a dislike, and 0 an item that is merely known.
 With X the choices and D the items' totals, a history x scores the items as
 
-    x·D^-¼·V·diag(gains)·Vᵀ·D^¼ + each item's share of all choices,
+    x·D^-¼·V·diag(gains)·Vᵀ·D^¼ + a tenth of each item's share of all choices,
 
 where V comes from the SVD of X scaled by (user's total)^-¼ · (item's total)^-¼.
 """
 
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -20,8 +20,8 @@ from svdcore.recommenders.subspace import right_vectors
 
 # Halfway between raw counts, where best sellers drown the rest, and cosines, where rare items do.
 _SCALING = -0.25
-# People mostly meet what is near their taste, so a dislike pushes far less than a choice pulls.
-_DISLIKE = -0.5
+# Popularity settles what a history leaves open, but must not outweigh even a single choice.
+_POPULARITY = 0.1
 _SCORED_CELLS = 1 << 22
 
 
@@ -59,12 +59,18 @@ class Ranker:
     def __post_init__(self) -> None:
         freeze(self.s, self.V, self.scales, self.shares)
 
-    def using(self, settings: Settings) -> "Ranker":
-        return replace(self, settings=settings)
+    @property
+    def rank(self) -> int:
+        """The highest k on offer."""
+        return len(self.s) - 1
+
+    def using(self, **changes: Any) -> "Ranker":
+        """The same SVD under other settings."""
+        return replace(self, settings=replace(self.settings, **changes))
 
     def truncate(self, k: int) -> "Ranker":
         """At k = 0 every list is the most chosen items."""
-        return self.using(replace(self.settings, k=k))
+        return self.using(k=k)
 
     def without(self, withheld: Mask) -> "Ranker":
         """These items are never suggested."""
@@ -75,7 +81,7 @@ class Ranker:
         """σ²/(σ² + σ_knee²) for each kept component: strong ones count alike, weak ones fade."""
         k, knee, taper = self.settings.k, self.settings.knee, self.settings.taper
         squares = np.append(self.s, 0.0) ** 2
-        rank = np.count_nonzero(squares)
+        rank = int(np.count_nonzero(squares))
         gains = squares / (squares + squares[min(knee, rank) - 1]) if rank else squares
         return np.asarray(gains[:k] - taper * gains[k])
 
@@ -87,21 +93,28 @@ class Ranker:
     def lists(self, histories: Pairs, n: int) -> Lists:
         """Each user's best n items outside their history, which is sorted by user."""
         count, width = histories.shape
-        tastes = SparseMatrix(self._pulls(histories), self.settings.k) @ self.factors
+        pulls = self._pulls(histories)
+        tastes, distastes = (
+            SparseMatrix(pulls.take(side), self.settings.k) @ self.factors
+            for side in (pulls.values > 0, pulls.values < 0)
+        )
         targets = (self.factors / self.scales[:, None]).T
         found = Lists(np.full((count, n), -1), np.full((count, n), -np.inf, np.float32))
         step = max(_SCORED_CELLS // width, 1)
         for start in range(0, count, step):
             rows = slice(start, start + step)
             scores = tastes[rows] @ targets
-            scores += self.shares
+            # A dislike only ever lowers a score: the opposite of what is disliked is mere noise.
+            critics = np.flatnonzero(distastes[rows].any(axis=1))
+            scores[critics] += np.minimum(distastes[rows][critics] @ targets, 0)
+            scores += _POPULARITY * self.shares
             known = slice(*np.searchsorted(histories.users, [rows.start, rows.stop]))
             scores[histories.users[known] - start, histories.items[known]] = -np.inf
             found.items[rows, :width], found.scores[rows, :width] = _best(scores, min(n, width))
         found.items[np.isneginf(found.scores)] = -1
         return found
 
-    def companions(self, item: int) -> Singles:
+    def cosines(self, item: int) -> Singles:
         """The cosine between this item and every item."""
         lengths = np.linalg.norm(self.factors, axis=1)
         scale = np.maximum(lengths * lengths[item], np.finfo(np.float32).tiny)
@@ -121,7 +134,8 @@ class Ranker:
             added = added * strengths[:, None] / self.scales[offered, None]
             order = np.argsort(-added, axis=2)[..., :most]
             largest = np.take_along_axis(added, order, axis=2)
-            matters = largest > np.maximum(self.shares[offered, None], largest[..., :1] / 3)
+            popularity = _POPULARITY * self.shares[offered, None]
+            matters = largest > np.maximum(popularity, largest[..., :1] / 3)
             items = np.take_along_axis(own[:, None], order, axis=2)
             reasons[rows, :, : order.shape[2]] = np.where(matters, items, -1)
         return reasons
@@ -129,7 +143,10 @@ class Ranker:
     def _pulls(self, histories: Pairs) -> Pairs:
         users, items, weights, _ = histories
         pulls = strengths(weights, self.typical_weight, self.settings.graded)
-        dislikes = _DISLIKE / np.bincount(users)[users]
+        # People mostly meet what is near their taste, so all their dislikes together push less
+        # than one choice pulls. Without a choice, they have only popularity to push against.
+        push = np.where(np.bincount(users, pulls)[users] > 0, 1.0, _POPULARITY)
+        dislikes = -push / np.bincount(users)[users]
         return histories._replace(
             values=np.where(weights < 0, dislikes, pulls) * self.scales[items]
         )

@@ -22,8 +22,6 @@ _MOST_STRIDES, _MOST_STEPS = 10, 8
 # Errors within these ratios of the lowest count as equal to it.
 _OVERFITTED, _PAST_THE_BEST, _AS_GOOD = 1.005, 1.001, 1.0002
 
-Ratings = Pairs
-
 
 class Penalties(NamedTuple):
     """Ridge weights, for ratings scaled to unit standard deviation."""

@@ -1,22 +1,27 @@
-"""The recommender's results with their labels: tables, reasons and files."""
+"""The Recommender: lists for every user from ratings or purchases, tested on held-out data."""
 
-from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
 
-from svdcore import RatingsModel
-from svdcore.arrays import Floats, Indices
-from svdcore.messages import msg
-from svdcore.neighbours import nearest
-from svdcore.recommenders.prediction import Evaluation, Suggestion, item_factors, study, suggest
+from svdcore import InputError
+from svdcore.errors import message_of
+from svdcore.messages import listed, msg, plural, sentences
+from svdcore.recommenders.comparison import Comparison, fit_and_test
+from svdcore.recommenders.pairs import Pairs
+from svdcore.recommenders.prediction import TestedRatings, fit_and_test_ratings
+from svdcore.recommenders.ranking import Ranker
 from svdlab import limits
 from svdlab.examples.ratings import EXAMPLES
-from svdlab.exports.tables import Builders, components, matrix_csv, records_csv
+from svdlab.exports.suggestions import recommender_files
+from svdlab.exports.tables import Builders
 from svdlab.files import File
-from svdlab.options import SWITCH, TEXT, WHOLE, Flag, option
-from svdlab.readers.ratings import RatingSet, read_item_names, read_ratings
+from svdlab.options import SWITCH, TEXT, TEXTS, Flag, Spelling, nested, option
+from svdlab.readers.logs.log import Log
+from svdlab.readers.logs.names import ItemNames, read_item_names
+from svdlab.readers.logs.read import LAYOUTS, read_log
+from svdlab.readers.logs.roles import ROLES
 from svdlab.stages import Stage, at_once
 from svdlab.studies.study import (
     TABLE_OVERRIDES,
@@ -28,178 +33,200 @@ from svdlab.studies.study import (
     Study,
     StudyOptions,
 )
-from svdlab.wording import number
-
-_ENOUGH_RATINGS = 20
-
-
-def popularity(rated: RatingSet) -> Indices:
-    """Items from the most rated to the least."""
-    return np.argsort(-np.bincount(rated.data.items, minlength=len(rated.items)), kind="stable")
+from svdlab.suggestions.catalogue import Catalogue
+from svdlab.suggestions.recommender import Recommender, as_weights
+from svdlab.suggestions.verdict import verdict
+from svdlab.wording import quoted
 
 
-def similar_to(rated: RatingSet, model: RatingsModel, item: int) -> dict[str, list[Any]]:
-    """Among often-rated items: one with a rating or two merely points where its raters do."""
-    counts = np.bincount(rated.data.items, minlength=len(rated.items))
-    enough = min(_ENOUGH_RATINGS, np.sort(counts)[-min(len(counts), 30)])
-    candidates = np.union1d(np.flatnonzero(counts >= enough), [item])
-    close = nearest(item_factors(model)[candidates], int(np.searchsorted(candidates, item)), 8)
-    return {
-        "item": [rated.items[candidates[row]] for row, _ in close],
-        "similarity": [round(cosine, 3) for _, cosine in close],
-        "ratings": [int(counts[candidates[row]]) for row, _ in close],
-    }
+def _positive(text: str) -> int:
+    if int(text) < 1:
+        raise ValueError(text)
+    return int(text)
 
 
-def for_user(rated: RatingSet, model: RatingsModel, user: int, count: int) -> dict[str, list[Any]]:
-    own = rated.data.users == user
-    items, values = rated.data.items[own], rated.data.values[own]
-    return suggestion_table(rated, model, items, values, count, user)
+def _ratings_by_item(pairs: Any) -> tuple[tuple[str, float], ...]:
+    return tuple((str(item), float(rating)) for item, rating in pairs)
 
 
-def suggestion_table(
-    rated: RatingSet,
-    model: RatingsModel,
-    items: Indices,
-    values: Floats,
-    count: int,
-    user: int | None = None,
-) -> dict[str, list[Any]]:
-    given = dict(zip(items.tolist(), values.tolist(), strict=True))
-
-    def reason(found: Suggestion) -> str:
-        if found.because is not None:
-            return f"like {rated.items[found.because]}, rated {given[found.because]:g}"
-        return (
-            "others rate it highly" if model.item_bias[found.item] > 0 else "the best of the rest"
-        )
-
-    found = suggest(model, items, values, count, user)
-    return {
-        "item": [rated.items[one.item] for one in found],
-        "predicted": [round(one.rating, 2) for one in found],
-        "why": [reason(one) for one in found],
-    }
-
-
-def error_curves(test: Evaluation) -> dict[str, Floats]:
-    flat = np.ones(len(test.by_k))
-    curves = {
-        "this model": test.by_k,
-        "biases only": test.baseline * flat,
-        "global mean": test.global_mean * flat,
-    }
-    return (
-        curves
-        if test.zero_filled is None
-        else curves | {"zero-filled SVD": np.append(np.nan, test.zero_filled[1:])}
-    )
-
-
-def error_sentence(test: Evaluation, k: int) -> str:
-    sentence = (
-        f"On {test.held_out:,} ratings kept out of fitting and tuning, the error at k = {k} is "
-        f"{number(test.by_k[k], 3)}, against {number(test.baseline, 3)} for biases alone and "
-        f"{number(test.global_mean, 3)} for the mean."
-    )
-    if test.zero_filled is None:
-        return f"{sentence} The table is too large for the zero-filled SVD."
-    return (
-        f"{sentence} Reading unrated as 0 gives {number(test.zero_filled[k], 3)}: it learns that "
-        f"unseen means disliked."
-    )
-
-
-def recommender_files(rated: RatingSet, model: RatingsModel, user: int, count: int) -> Builders:
-    names = components("factor ", model.k)
-
-    def suggestions() -> Iterator[tuple[Any, ...]]:
-        yield from (
-            (rated.users[user], *row)
-            for row in zip(*for_user(rated, model, user, count).values(), strict=True)
-        )
-
-    return {
-        "suggestions.csv": lambda: records_csv(["user", "item", "predicted", "why"], suggestions()),
-        "users.csv": lambda: matrix_csv(
-            np.column_stack([model.user_bias, model.U]), rated.users, ["bias", *names]
-        ),
-        "items.csv": lambda: matrix_csv(
-            np.column_stack([model.item_bias, model.Vt.T]), rated.items, ["bias", *names]
-        ),
-        "model.csv": lambda: matrix_csv(
-            np.append(model.mean, model.s)[:, None],
-            ["global mean", *components("σ", model.k)],
-            ["value"],
-        ),
-    }
-
-
-def _read(files: Sequence[File], overrides: Mapping[str, Any]) -> Data[RatingSet]:
-    return Data(files[0].name, read_ratings(files[0].read(), **overrides))
-
-
-RATINGS = DataKind(
+LOGS = DataKind(
     "ratings",
-    _read,
+    lambda files, overrides: Data(files[0].name, read_log(files[0].read(), **overrides)),
     EXAMPLES,
-    msg("Upload ratings"),
-    msg("A user, item, rating list, or a users × items table with blanks."),
+    msg("Upload purchases or ratings"),
+    msg("Order lines, a user, item, rating list, one basket to a line, or a users × items table."),
     limits.RATINGS,
-    (*TABLE_OVERRIDES, Override("layout", "list or table")),
+    (
+        *TABLE_OVERRIDES,
+        Override("layout", ", ".join(LAYOUTS)),
+        *(
+            Override(role, f"the {role} column: its name, number or none", flag=f"--{role}-column")
+            for role in ROLES
+        ),
+    ),
     "Aiko, Alien, 5\nAiko, Up, 2\nBen, Alien, 4",
 )
 
 
 @dataclass(frozen=True)
 class RecommendOptions(StudyOptions):
-    zero: bool | None = option(None, SWITCH, Flag("--zero-is-unrated", "drop zeros", sets=True))
+    zero: bool | None = option(
+        None,
+        SWITCH,
+        Flag("--zero-is-unrated", "drop ratings of 0", sets=True),
+        Flag("--zero-is-rated", "keep ratings of 0", sets=False),
+    )
+    skip: tuple[str, ...] | None = option(
+        None,
+        TEXTS,
+        Flag("--skip", "items never to suggest (default: postage and fees)", ("ID", "...")),
+    )
+    naming: str | None = option(
+        None,
+        TEXT,
+        Flag("--names-column", "the column of --names that holds the names", ("COLUMN",)),
+    )
+    top: int = option(
+        10,
+        Spelling(_positive),
+        Flag("--top", "suggestions for each user (default: 10)", ("N",)),
+        view=True,
+    )
     user: str | None = option(None, TEXT, view=True)
     item: str | None = option(None, TEXT, view=True)
-    top: int = option(8, WHOLE, Flag("--top", "suggestions for each user", ("N",)), view=True)
+    picks: tuple[str, ...] = option((), TEXTS, view=True, private=True)
+    stars: tuple[tuple[str, float], ...] = option(
+        (), nested(_ratings_by_item), view=True, private=True
+    )
 
 
 @dataclass(frozen=True, eq=False)
-class Recommendations:
-    rated: RatingSet
-    model: RatingsModel
-    best_k: int
-    test: Evaluation | None
+class RecommendResult:
+    """`ranker` and `ratings` hold every component; `at` cuts them to k."""
+
+    log: Log
+    catalogue: Catalogue
+    names: ItemNames | None
+    names_problem: str
+    withheld: list[int]
+    choices: Pairs
+    ranker: Ranker
+    comparison: Comparison | None
+    ratings: TestedRatings | None
+
+    def at(self, k: int | None) -> Recommender:
+        """With None, each model has the k that was best for it."""
+        ranker = self.ranker if k is None else self.ranker.truncate(ranks(self).clamp(k))
+        model = None
+        if self.ratings:
+            whole, best_k, _ = self.ratings
+            model = whole.truncate(best_k if k is None else min(ranker.settings.k, whole.k))
+        return Recommender(self.log, self.choices, ranker, model)
 
 
-def run(
-    data: Data[RatingSet], options: RecommendOptions, stage: Stage = at_once
-) -> Recommendations:
-    rated = loaded = data.content
-    if drop_zeros := loaded.zero_is_unrated if options.zero is None else options.zero:
-        rated = stage(msg("Dropping zeros"), (), 0, loaded.without_zeros)
-    if names := data.attachments.get("names"):
-        items = stage(
-            msg("Reading names"),
-            names.digest,
-            names.seconds_to_read,
-            lambda: read_item_names(names.read(), loaded.items),
+def run(data: Data[Log], options: RecommendOptions, stage: Stage = at_once) -> RecommendResult:
+    log, file = data.content, data.attachments.get("names")
+    drops_zeros = log.is_rated and (log.zero_is_unrated if options.zero is None else options.zero)
+    if drops_zeros:
+        log = stage(msg("Dropping zeros"), (), 0, log.without_zeros)
+    catalogue, names, names_problem = stage(
+        msg("Naming the items"),
+        (drops_zeros, file and file.digest, options.naming),
+        file.seconds_to_read if file else 0,
+        lambda: _named(log, file, options.naming),
+    )
+    charges = catalogue.charges if log.kind == "interactions" else ()
+    withheld = catalogue.find(charges if options.skip is None else options.skip)
+    choices = log.data._replace(values=as_weights(log, log.data.values))
+    ranker, comparison = stage(
+        msg("Tuning and testing the lists"),
+        (drops_zeros, *withheld),
+        len(choices.values) / 4e4,
+        lambda: fit_and_test(choices, log.times, np.isin(range(len(log.items)), withheld)),
+    )
+    ratings = None
+    if log.kind == "ratings":
+        ratings = stage(
+            msg("Fitting the predicted ratings"),
+            drops_zeros,
+            len(choices.values) / 2e4,
+            lambda: fit_and_test_ratings(log.data),
         )
-        rated = replace(rated, items=items)
-    seconds = len(rated.data.values) / 2e4
-    fitted = stage(msg("Tuning and fitting"), drop_zeros, seconds, lambda: study(rated.data))
-    return Recommendations(rated, *fitted)
+    skipped = listed(quoted(catalogue.labels[item]) for item in withheld)
+    notes = [names and names.note, skipped and msg("Never suggested: {items}.", items=skipped)]
+    log = replace(log, notes=[*log.notes, *filter(None, notes)])
+    return RecommendResult(
+        log, catalogue, names, names_problem, withheld, choices, ranker, comparison, ratings
+    )
 
 
-def record(found: Recommendations, options: RecommendOptions, k: int) -> dict[str, Any]:
-    rated = found.rated
-    return {"shape": rated.data.shape, "notes": rated.notes, "doubts": rated.doubts}
+def _named(
+    log: Log, file: File | None, column: str | None
+) -> tuple[Catalogue, ItemNames | None, str]:
+    """A names file outlasts the log that it came with, so one that does not fit refuses nothing."""
+    try:
+        names = read_item_names(file.read(), log.items, column) if file else None
+    except InputError as error:
+        unused = msg("The file of item names was not used.")
+        return Catalogue.of(log, {}), None, sentences(unused, message_of(error))
+    return Catalogue.of(log, names.by_id if names else {}), names, ""
+
+
+def ranks(result: RecommendResult) -> Ranks:
+    return Ranks(0, result.ranker.rank, result.ranker.settings.k)
+
+
+def size(log: Log) -> str:
+    """A whole sentence."""
+    users = plural("{count:,} user", "{count:,} users", len(log.users))
+    items = plural("{count:,} item", "{count:,} items", len(log.items))
+    return msg("Read as {users} × {items}.", users=users, items=items)
+
+
+def files(result: RecommendResult, options: RecommendOptions, k: int) -> Builders:
+    return recommender_files(result.at(options.k), result.catalogue, options.top)
+
+
+def record(result: RecommendResult, options: RecommendOptions, k: int) -> dict[str, Any]:
+    log, comparison, test = result.log, result.comparison, None
+    is_better, headline, _ = verdict(comparison, log.kind, k)
+    if comparison:
+        marks, popular = comparison.marks(k), comparison.popular
+        test = {
+            "split": "random" if comparison.since is None else "time",
+            "users": comparison.holdout.users,
+            "hit_rate": {"lists": marks.hits.mean(), "best_sellers": popular.hits.mean()},
+            "ndcg": {"lists": marks.ndcg.mean(), "best_sellers": popular.ndcg.mean()},
+            "better": is_better,
+        }
+    return {
+        "shape": list(log.data.shape),
+        "kind": log.kind,
+        "pairs": len(log.data.values),
+        "columns": dict(log.roles),
+        "k": k,
+        "verdict": headline,
+        "held_out": test,
+        "notes": log.notes,
+        "doubts": [*log.doubts, *filter(None, [result.names_problem])],
+    }
+
+
+def summary(result: RecommendResult, options: RecommendOptions, k: int) -> list[str]:
+    _, headline, evidence = verdict(result.comparison, result.log.kind, k)
+    return [size(result.log), sentences(headline, evidence)]
 
 
 STUDY = Study(
     "recommend",
-    RATINGS,
+    LOGS,
     RecommendOptions,
     run,
-    lambda found: Ranks(0, found.model.k, found.best_k),
-    lambda found, options, k: recommender_files(
-        found.rated, found.model.truncate(k), 0, options.top
-    ),
+    ranks,
+    files,
     record,
-    attachments=[Attachment("names", Flag("--names", "a file of item id, name"), lasting=True)],
+    summary,
+    attachments=[
+        Attachment("names", Flag("--names", "a table of item ids and names"), lasting=True)
+    ],
 )

@@ -57,7 +57,7 @@ def test_scores_and_reasons_follow_the_formula():
     _, s, Vt = np.linalg.svd(X / X.sum(axis=1, keepdims=True) ** 0.25 / D)
     gains = s**2 / (s**2 + s[3] ** 2)
     B = (Vt[:10].T * (gains[:10] - gains[10])) @ Vt[:10] * D / D[:, None]
-    expected = np.where(CHOSEN, -np.inf, X @ B + X.sum(axis=0) / X.sum())
+    expected = np.where(CHOSEN, -np.inf, X @ B + X.sum(axis=0) / X.sum() / 10)
 
     ranker = fit_ranker(pairs_of(X), Settings(10, knee=4, taper=1.0), 80)
     items, scores = ranker.lists(pairs_of(X), 5)
@@ -93,6 +93,17 @@ def test_newcomers_are_ranked_without_a_refit():
     assert 0 not in genres([3, 4], [-1, -1])
     nobody = ranker.lists(one_user([], [], 80), 10).items[0]
     assert CHOSEN.sum(axis=0)[nobody].tolist() == sorted(CHOSEN.sum(axis=0))[:-11:-1]
+
+
+def test_a_dislike_raises_no_score():
+    ranker = fit_ranker(pairs_of(CHOSEN), Settings(30), 30)
+
+    def scores(weight):
+        items, values = ranker.lists(one_user([3, 44], [1, weight], 80), 78)
+        return values[0, np.argsort(items[0])]
+
+    assert (scores(-1) <= scores(0)).all()
+    assert (scores(-1) < scores(0)).sum() > 15
 
 
 def test_a_list_that_runs_out_ends_in_minus_one():

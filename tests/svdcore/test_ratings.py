@@ -4,8 +4,8 @@ from numpy.testing import assert_allclose
 
 from svdcore import InputError, fit_ratings
 from svdcore.recommenders.als import Side
-from svdcore.recommenders.pairs import Pairs
-from svdcore.recommenders.prediction import fold_in, item_factors, study, suggest
+from svdcore.recommenders.pairs import Pairs, one_user
+from svdcore.recommenders.prediction import fit_and_test_ratings, fold_in
 
 RNG = np.random.default_rng(0)
 TRUTH = (
@@ -46,16 +46,12 @@ def test_unseen_users_and_items_get_the_biases_that_are_known(model):
 
 
 def test_a_newcomer_is_folded_in(model):
-    factors, bias = fold_in(model, np.arange(40), TRUTH[0, :40])
-    predicted = model.mean + bias + model.item_bias + item_factors(model) @ factors
+    predicted = fold_in(model, one_user(np.arange(40), TRUTH[0, :40], 80))
     assert np.abs(predicted - TRUTH[0])[40:].mean() < 0.15
-    found = suggest(model, np.arange(40), TRUTH[0, :40], 5)
-    assert min(one.item for one in found) >= 40
-    assert TRUTH[0, found[0].item] > TRUTH[0, 40:].max() - 0.3
 
 
 def test_zero_filling_does_worse_than_the_mean():
-    test = study(Pairs(USERS, ITEMS, VALUES, TRUTH.shape)).evaluation
+    test = fit_and_test_ratings(Pairs(USERS, ITEMS, VALUES, TRUTH.shape)).evaluation
     assert test.by_k[3] < 0.3 < test.baseline < test.global_mean < test.zero_filled[1:].min()
 
 

@@ -15,7 +15,7 @@ from PIL import Image
 
 from svdcore import InputError
 from svdlab import index_documents, read_matrix
-from svdlab.readers.ratings import read_ratings
+from svdlab.readers.logs.read import read_log
 from tests.samples import mat, npy, npz, ods, picture, rezipped, saved, xls, xlsx
 
 CAPPED = """
@@ -106,7 +106,7 @@ def test_the_refusal_comes_before_the_allocation(kind):
             "SVDLAB_MAX_UNPACKED_MB",
             lambda: read_matrix(rezipped(xlsx(s=[[1]]), lambda xml: xml + b" " * 2**20)),
         ),
-        ("SVDLAB_MAX_RATINGS", lambda: read_ratings(b"a,x,1\na,y,2")),
+        ("SVDLAB_MAX_RATINGS", lambda: read_log(b"a,x,1\na,y,2")),
         ("SVDLAB_MAX_DOCUMENTS", lambda: index_documents(["one", "two"])),
         ("SVDLAB_MAX_CHARACTERS", lambda: index_documents(["one", "two"])),
     ],

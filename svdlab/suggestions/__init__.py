@@ -1,0 +1,1 @@
+"""The recommender's results under the names of users and items."""

@@ -1,0 +1,214 @@
+"""The Recommender's result, files and figures, against values worked out with plain numpy."""
+
+import io
+import json
+
+import numpy as np
+import pandas as pd
+import pytest
+from numpy.testing import assert_allclose
+
+from svdlab.cli import main
+from svdlab.figures.suggestions import errors_by_k, hits_by_k, item_map
+from svdlab.files import File
+from svdlab.studies.recommend import LOGS, RecommendOptions, files, record, run
+from svdlab.studies.study import Data
+from svdlab.suggestions.catalogue import find_user
+
+RNG = np.random.default_rng(0)
+GENRE, TASTE = np.arange(45) // 15, np.arange(240) % 3
+LIKED = TASTE[:, None] == GENRE
+BOUGHT = RNG.random(LIKED.shape) < np.where(LIKED, 0.4, 0.02)
+DAYS = RNG.integers(1, 29, LIKED.shape)
+USER_BIAS, ITEM_BIAS = RNG.normal(0, 0.3, 240), RNG.normal(0, 0.3, 45)
+TRUTH = 2 + 2 * LIKED + USER_BIAS[:, None] + ITEM_BIAS
+RATED = RNG.random(LIKED.shape) < 0.45
+
+
+def orders(bought=BOUGHT):
+    lines = (f"c{u},p{i},Thing {i},2024-02-{DAYS[u, i]:02}" for u, i in np.argwhere(bought))
+    return "\n".join(["customer,sku,description,date", *lines]).encode()
+
+
+def result_of(data, names=None, **options):
+    content = LOGS.read([File("log.csv", data)], {}).content
+    attachments = {"names": File("names.csv", names)} if names else {}
+    return run(Data("log.csv", content, attachments), RecommendOptions(**options))
+
+
+def table(result, name, **options):
+    data = files(result, RecommendOptions(**options), options.get("k", 0))[name]()
+    return pd.read_csv(io.BytesIO(data), index_col=0, keep_default_na=False)
+
+
+def numbers(ids):
+    return np.array([int(text[1:]) for text in ids])
+
+
+@pytest.fixture(scope="module")
+def shop():
+    return result_of(orders())
+
+
+@pytest.fixture(scope="module")
+def films():
+    lines = (f"c{u},p{i},{TRUTH[u, i]:.3f}" for u, i in np.argwhere(RATED))
+    return result_of("\n".join(["user,item,rating", *lines]).encode())
+
+
+def test_every_user_gets_a_ranked_named_and_explained_list(shop):
+    rows = table(shop, "suggestions.csv", top=3)
+    assert list(rows) == ["rank", "item", "name", "score", "why"]
+    users, items = numbers(rows.index), numbers(rows.item)
+    assert users.tolist() == np.repeat(np.arange(240), 3).tolist()
+    assert rows["rank"].tolist() == [1, 2, 3] * 240
+    assert rows.name.tolist() == [f"Thing {item}" for item in items]
+    assert not BOUGHT[users, items].any()
+    assert LIKED[users, items].mean() > 0.97
+    reasons = [[int(name[6:]) for name in why.split(" | ") if name] for why in rows.why]
+    assert all(BOUGHT[user, own].all() for user, own in zip(users, reasons, strict=True))
+    assert np.mean([GENRE[own[0]] for own in reasons] == GENRE[items]) > 0.97
+
+
+def test_the_files_of_a_log_rebuild_its_scores(shop):
+    items, model = table(shop, "items.csv", k=3), table(shop, "model.csv", k=3)
+    X = BOUGHT * 1.0
+    D = X.sum(axis=0) ** 0.25
+    _, s, Vt = np.linalg.svd(X / X.sum(axis=1, keepdims=True) ** 0.25 / D)
+    items = items.iloc[np.argsort(numbers(items.index))]
+    V = items.to_numpy()[:, 1:]
+    assert_allclose(model.value, s[:3], rtol=1e-5)
+    assert_allclose(np.abs(Vt[:3] @ V), np.eye(3), atol=1e-3)
+    assert_allclose(items.share, X.sum(axis=0) / X.sum(), atol=1e-6)
+
+    scores = (X / D) @ (V * model.gain.to_numpy()) @ V.T * D + items.share.to_numpy() / 10
+    rows = table(shop, "suggestions.csv", k=3, top=4)
+    assert_allclose(rows.score, scores[numbers(rows.index), numbers(rows.item)], atol=1e-4)
+    best = -np.sort(np.where(BOUGHT, np.inf, -scores))[:, :4]
+    assert_allclose(rows.score, best.ravel(), atol=1e-4)
+
+
+def test_the_files_of_ratings_hold_the_planted_biases_and_rebuild_the_predictions(films):
+    users, items, model = (table(films, f"{name}.csv") for name in ("users", "items", "model"))
+    assert np.corrcoef(users.bias, USER_BIAS[numbers(users.index)])[0, 1] > 0.9
+    assert np.corrcoef(items.bias, ITEM_BIAS[numbers(items.index)])[0, 1] > 0.9
+    rows = table(films, "suggestions.csv", top=3)
+    who, what = users.loc[rows.index].to_numpy(), items.loc[rows.item].to_numpy()
+    mean, *s = model.value
+    rebuilt = mean + who[:, 0] + what[:, 0] + (who[:, 1:] * what[:, 1:]) @ s
+    assert_allclose(
+        rows.predicted, rebuilt.clip(TRUTH[RATED].min(), TRUTH[RATED].max()), atol=0.006
+    )
+    assert np.abs(rows.predicted - TRUTH[numbers(rows.index), numbers(rows.item)]).mean() < 0.1
+    assert LIKED[numbers(rows.index), numbers(rows.item)].mean() > 0.97
+
+
+def test_the_best_sellers_are_tested_by_time(shop):
+    since = np.quantile(DAYS[BOUGHT], 0.8, method="higher")
+    known, hidden = BOUGHT & (since > DAYS), BOUGHT & (since <= DAYS)
+    tested = known.any(axis=1) & hidden.any(axis=1)
+    # Equally popular items may come in either order, so the rate lies between two bounds.
+    rates = []
+    for nudge in -0.5, 0.5:
+        merit = np.where(known, -1, known.sum(axis=0) + nudge * hidden)
+        top = np.argsort(-merit)[:, :10]
+        rates.append(np.take_along_axis(hidden, top, axis=1).any(axis=1)[tested].mean())
+
+    answer = record(shop, RecommendOptions(), 3)
+    test = answer["held_out"]
+    assert (answer["kind"], answer["shape"]) == ("interactions", [240, 45])
+    assert (test["split"], test["users"], test["better"]) == ("time", tested.sum(), True)
+    assert (
+        rates[0] <= test["hit_rate"]["best_sellers"] <= rates[1] < 0.9 < test["hit_rate"]["lists"]
+    )
+    ours, popular = hits_by_k(shop.comparison, 3).data
+    assert ours.y[ours.x.index(3)] == test["hit_rate"]["lists"]
+    assert set(popular.y) == {test["hit_rate"]["best_sellers"]}
+
+
+@pytest.mark.parametrize(
+    ("bought", "words"),
+    [(RNG.random(LIKED.shape) < np.linspace(0, 0.3, 45), "no better"), (BOUGHT[:9], "too little")],
+)
+def test_lists_that_cannot_be_trusted_are_called_so(bought, words):
+    result = result_of(orders(bought))
+    assert words in record(result, RecommendOptions(), result.ranker.settings.k)["verdict"]
+
+
+def test_the_error_chart(films):
+    model, biases, mean, _ = errors_by_k(films.ratings.evaluation, 2).data
+    assert min(model.y) < 0.2 < biases.y[0] == pytest.approx(model.y[0], rel=0.1)
+    assert biases.y[0] == pytest.approx((2 * LIKED).std(), rel=0.1)
+    assert mean.y[0] == pytest.approx(TRUTH.std(), rel=0.1)
+
+
+def test_items_that_go_together(shop):
+    ids = numbers(shop.log.items)
+    companions = shop.at(None).companions(0, 8)
+    assert [GENRE[ids[one.item]] for one in companions] == [GENRE[ids[0]]] * 8
+    both = BOUGHT.T * 1 @ BOUGHT
+    assert [one.shared for one in companions] == [both[ids[0], ids[x.item]] for x in companions]
+
+    cloud = item_map(shop.at(3).ranker, shop.catalogue.labels, list(range(45)), 0).data[0]
+    genres = GENRE[[int(name[6:]) for name in cloud.hovertext]]
+    points = np.column_stack([cloud.x, cloud.y])
+    distances, same = np.linalg.norm(points[:, None] - points, axis=2), genres[:, None] == genres
+    assert distances[same].max() < distances[~same].min()
+
+
+def test_people_with_different_tastes_share_few_suggestions(films):
+    ids, recommender = numbers(films.log.items), films.at(None)
+    first, second = (films.catalogue.find([f"p{i}", f"p{i + 1}"]) for i in (0, 15))
+
+    def suggested(loved, hated):
+        found = recommender.for_newcomer(dict.fromkeys(loved, 4.5) | dict.fromkeys(hated, 1.5), 10)
+        assert all(
+            set(one.because) <= set(loved) and one.rating > 3 for one in found[:1] * bool(loved)
+        )
+        return {GENRE[ids[one.item]] for one in found}
+
+    assert (suggested(first, second), suggested(second, first)) == ({0}, {1})
+    assert 0 not in suggested([], first)
+
+
+def test_postage_is_not_suggested_unless_asked_for():
+    data = orders() + "".join(f"\nc{u},p99,Postage,2024-02-01" for u in range(0, 240, 2)).encode()
+    assert "p99" not in set(table(result_of(data), "suggestions.csv", top=45).item)
+    offered = set(table(result_of(data, skip=("p3",)), "suggestions.csv").item)
+    assert "p99" in offered
+    assert "p3" not in offered
+
+
+def test_a_names_file_adds_to_the_logs_own_and_one_that_does_not_fit_is_only_a_doubt():
+    data = b"user,sku,title\na,1,Tea\na,2,Jam\nb,3,"
+    assert result_of(data, b"id,name\n3,Tea").catalogue.labels == ["Tea (1)", "Jam", "Tea (3)"]
+    assert "No id" in record(result_of(data, b"id,name\n9,Oil"), RecommendOptions(), 1)["doubts"][0]
+
+
+@pytest.mark.parametrize(
+    ("typed", "found"), [(" 17850 ", 1), ("17850.0", 1), ("ANN", 2), ("178", None), ("", None)]
+)
+def test_a_typed_user_is_that_user_or_nobody(typed, found):
+    assert find_user(["12", "17850", "Ann"], typed) == found
+
+
+def test_the_command_writes_what_the_page_offers(shop, tmp_path, capsys):
+    (tmp_path / "log.csv").write_bytes(orders())
+    words = ["recommend", str(tmp_path / "log.csv"), "--top", "4", "--json", "--out", str(tmp_path)]
+    assert main(words) == 0
+    assert json.loads(capsys.readouterr().out)["columns"]["item"] == "sku"
+    offered = files(shop, RecommendOptions(top=4), 0)["suggestions.csv"]()
+    assert (tmp_path / "suggestions.csv").read_bytes() == offered
+
+
+def test_the_shop_example_stays_within_a_customers_departments():
+    result = run(LOGS.example("shop"), RecommendOptions())
+    departments = np.array([item[:3] for item in result.log.items])
+    recommender = result.at(None)
+    lists = recommender.for_users(np.arange(100), 3)
+    at_home = [
+        departments[one.item] in departments[recommender.favourites(user)]
+        for user, suggestions in enumerate(lists)
+        for one in suggestions
+    ]
+    assert np.mean(at_home) > 0.97
