@@ -30,7 +30,6 @@ class Reading:
     `columns` names every column of the table. `used`, `labels` and the keys of `others` index it:
     the columns of `values`, those that make the row labels, and all that are not in `values`.
     `overrides` holds those in force, given or detected, that suit more rows of the same table.
-    `doubts_on_roles` are those of the matrix's doubts that choosing rows and columns answers.
     """
 
     sheets: list[str] = field(default_factory=list)
@@ -40,7 +39,6 @@ class Reading:
     labels: list[int] = field(default_factory=list)
     has_header: bool = False
     overrides: dict[str, Any] = field(default_factory=dict)
-    doubts_on_roles: list[str] = field(default_factory=list)
 
 
 @dataclass(frozen=True, eq=False)

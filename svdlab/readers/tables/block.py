@@ -192,7 +192,8 @@ def _remark_on(run: range, edges: _Edges, remarks: Remarks) -> None:
     inner, outer = (run[0] - 1, run[0]) if run[0] else (run.stop, run[-1])
     adjoins = edges.body.has(edges.row(inner)) and not grid.follows_gap(max(inner, outer))
     is_attached = adjoins and edges.row(outer).numbers and not edges.row(outer).is_setting
-    if len(like_rows) > max(2, len(run) // 2) or is_attached:
+    leaves_little = len(grid.rows) - len(run) < 3 < len(run)
+    if len(like_rows) > max(2, len(run) // 2) or is_attached or leaves_little:
         remarks.doubts.append(
             msg(
                 "The lines from {text} on {place} hold numbers, but are unlike the table's rows "

@@ -57,9 +57,9 @@ def _repeated_axes(body: Body, columns: list[int], keys: list[int]) -> list[int]
     """Instruments write the wavelengths again beside each spectrum."""
     if len(keys) != 1 or len(body) < 3:
         return []
-    axis = body.values(keys[0])
-    alike = (body.top_values(columns)[0] == axis[0]).nonzero()[0]
-    return [columns[i] for i in alike if np.array_equal(body.values(columns[i]), axis)]
+    axis, name = body.values(keys[0]), body.given[keys[0]].rpartition(" ")[2]
+    alike = [c for c in columns if (name in body.given[c] if name else not body.given[c])]
+    return [column for column in alike if np.array_equal(body.values(column), axis)]
 
 
 def _constant_codes(body: Body, columns: list[int], keys: list[int]) -> list[int]:

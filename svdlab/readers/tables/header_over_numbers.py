@@ -163,8 +163,9 @@ def _rows_of_names(table: Tally, last: int) -> list[int]:
 def _check_title(table: Tally, row: int, start: int, doubts: list[str]) -> None:
     """A line above headerless data that is no title means that the widths disagree."""
     kinds, width = table.cells.kinds[row, : table.grid.counts[row]], table.grid.filled_width(row)
-    if list(table.row_numbers(row)) == [len(table.fits) - start, table.used_width]:
-        return  # a line that states the shape
+    stated, rows = list(table.row_numbers(row)), len(table.fits) - start
+    if stated in ([rows, table.used_width], [rows, table.used_width - 1]):
+        return  # a line that states the shape, with or without a column of labels
     if (kinds != WORD).all():
         raise table.ragged(row)
     if width == 1 or table.grid.follows_gap(row + 1):

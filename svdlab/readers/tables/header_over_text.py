@@ -11,6 +11,7 @@ from svdlab.readers.tables.numbers import MISSING, NUMBER, parse_cell
 _HEAD_ROWS, _INSPECTED_COLUMNS = 30, 100
 # A run between spaces, or two characters of a script that has none. A URL is one word.
 _WORD = re.compile(r"[\u3041-\u9fff]{1,2}|[^\s\u3000-\u9fff]+")
+_DIGITS = re.compile(r"\d+")
 _COMMON_NAME = re.compile(
     r"(?i)(.*[ _.])?(id|name|title|text|body|comments?|reviews?|answer|response|description|date|"
     r"timestamp|label|group|sample)|.*(番号|コード)|名前|本文|内容|回答|感想|自由記述|コメント|日付"
@@ -39,6 +40,7 @@ class _Column:
         digits = [_digits(cell) for cell in filled]
         is_coded = fmean(map(bool, digits)) >= 0.9 and self.words < 7
         self.digits = median(digits) if is_coded else 0
+        self.skeletons = Counter(_DIGITS.sub("0", cell) for cell in filled)
         self.repeats = len(filled) > 3 and sum(n == 1 for n in self.seen.values()) < len(filled) / 5
 
     @property
@@ -53,7 +55,8 @@ class _Column:
         if self.holds_numbers:
             return -1 if kind >= NUMBER else int(_digits(cell) < 3)
         if self.digits:
-            return 1 if 3 * _digits(cell) < self.digits else -1
+            is_usual = self.skeletons[_DIGITS.sub("0", cell)] > 0 and _digits(cell) > 0
+            return 1 if 3 * _digits(cell) < self.digits and not is_usual else -1
         return -1 if self.seen[cell.strip()] > 1 else 0
 
 

@@ -14,6 +14,9 @@ from svdlab.readers.tables.body import Body
 from svdlab.readers.tables.numbers import FRACTION, WORD
 from svdlab.wording import quoted
 
+# Instruments round their axes, and calibrate them along a gentle curve.
+_AXIS_SLACK = 0.5
+
 
 class _Verdict(NamedTuple):
     """`why` is empty where the file leaves no doubt."""
@@ -65,7 +68,9 @@ def key_columns(body: Body, numeric: list[int], chosen: list[int], remarks: Rema
 def _is_axis(body: Body, column: int) -> bool:
     is_named = patterns.AXIS_NAME.fullmatch(body.given[column])
     is_long = len(body) > (2 if column == body.present[0] else 7)
-    return bool(is_named) and is_long and patterns.is_evenly_spaced(body.values(column))
+    return (
+        bool(is_named) and is_long and patterns.is_evenly_spaced(body.values(column), _AXIS_SLACK)
+    )
 
 
 def _is_key(body: Body, column: int, others: list[int], remarks: Remarks) -> bool:
@@ -155,7 +160,7 @@ def _named_id(first: _First) -> _Verdict | None:
 
 def _even_steps(first: _First) -> _Verdict | None:
     values = first.values
-    if len(values) < 8 or not patterns.is_evenly_spaced(values):
+    if len(values) < 8 or not patterns.is_evenly_spaced(values, _AXIS_SLACK):
         return None
     rest = first.body.top_values(first.others[:20])
     if 2 * sum(map(patterns.is_evenly_spaced, rest.T)) > rest.shape[1]:
@@ -168,7 +173,8 @@ def _even_steps(first: _First) -> _Verdict | None:
     )
     # Beside one other column, it is as likely the x of a line to fit.
     is_apart = bool(values.min() > 10 * np.abs(np.nan_to_num(rest)).max())
-    return _Verdict(is_apart or (bool(first.name) and len(first.others) > 1), why)
+    heads_table = bool(first.name) and len(first.others) > 1 and patterns.is_evenly_spaced(values)
+    return _Verdict(is_apart or heads_table, why)
 
 
 def _large_ids(first: _First) -> _Verdict | None:

@@ -71,10 +71,12 @@ def is_monotonic(values: Floats) -> bool:
     return bool((values[1:] > values[:-1]).all() or (values[1:] < values[:-1]).all())
 
 
-def is_evenly_spaced(values: Floats) -> bool:
-    """Nearly so: instruments round their axes, and calibrate them along a gentle curve."""
+def is_evenly_spaced(values: Floats, slack: float = 0.05) -> bool:
+    """The longest step may exceed the shortest by the share `slack`."""
     steps = np.abs(np.diff(values))
-    return len(values) > 2 and is_monotonic(values) and bool(steps.max() <= 1.5 * steps.min())
+    return (
+        len(values) > 2 and is_monotonic(values) and bool(steps.max() <= (1 + slack) * steps.min())
+    )
 
 
 def are_distinct(values: Floats) -> bool:

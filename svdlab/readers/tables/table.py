@@ -25,9 +25,7 @@ def read_table(grid: Grid, overrides: Overrides, remarks: Remarks) -> Matrix:
     grid = find_block(grid, overrides, remarks)
     cells = parse_cells(grid, overrides.decimal, remarks)
     body = Body(cells, find_layout(cells, overrides, remarks))
-    earlier = len(remarks.doubts)
     roles = assign_roles(body, overrides, remarks, seek_codes=not exported)
-    on_roles = remarks.doubts[earlier:]
     limits.check_shape(len(body), len(roles.numbers))
 
     values = _columns_of(cells.values[body.rows], roles.numbers)
@@ -48,7 +46,6 @@ def read_table(grid: Grid, overrides: Overrides, remarks: Remarks) -> Matrix:
     if not (codes or outsiders):  # either would also explain why something is so large
         outsiders = doubt_dwarfing(matrix)
     matrix.doubts.extend(codes + outsiders)
-    reading.doubts_on_roles.extend(on_roles + outsiders)
     return matrix
 
 

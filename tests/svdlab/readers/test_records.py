@@ -57,6 +57,7 @@ def test_what_surrounds_a_table_is_no_part_of_it(data):
         (f"no,when,What did you think of your visit today?\n{BODY}", ["no", "when"], 4),
         (f"id,day,Q1\nNumber,Date,How was it?\n{BODY}", ["id Number", "day Date"], 4),
         (f"no,when,Why?\n,,Open answer\n{BODY}", ["no", "when", "Why? Open answer"], 4),
+        ("who,what\n" + "".join(f"u{n},thing {n}\n" for n in range(3000)), ["who", "what"], 3000),
         ("run,dose\nSRR1,high\nSRR2,low", ["run", "dose"], 2),
         ("ann,tea\nbob,milk\nann,jam", ["1", "2"], 3),
         ("who,what\n" + "ann,tea\nbob,milk\n" * 4, ["who", "what"], 8),
@@ -67,6 +68,7 @@ def test_what_surrounds_a_table_is_no_part_of_it(data):
         ("tea,milk,bread\nmilk\njam,bread\ntea,jam,milk,eggs", ["1"], 4),
         ('"dose" "site"\n"s1" 5 "A"\n"s2" 7 "B"', ["1", "dose", "site"], 2),
     ],
+    ids=lambda value: value[:20] if isinstance(value, str) else "",
 )
 def test_headers_are_told_from_rows(text, names, count):
     found, rows = table(text)
