@@ -21,6 +21,8 @@ _ROUNDING, _ROUNDING_GAP = 1e-5, 1000
 _STEP_BEYOND_NOISE = 15
 # Jolliffe's cut: Kaiser's, at the average variance itself, drops too much by chance.
 _SHARE_OF_AVERAGE = 0.7
+# Smooth data, such as spectra, has many tiny components above a still tinier noise, and no gap.
+_LEAST_GAP, _NEARLY_ALL = 1.4, 0.99
 _LEADING = 100
 
 
@@ -87,36 +89,55 @@ def signal(columns: Columns, rows: Columns | None) -> Finding | None:
     short = min(columns.shape)
     if short < (LEAST_SIDE if is_small(columns.shape) else 2) or noise.fades(columns.axes.s):
         return None
-    step = _last_step(columns)
-    above = _above_noise(columns, rows) if short >= LEAST_SIDE else 0
-    if step and step.k > above:
+    step = _last_step(columns, rows)
+    count, gap = _above_noise(columns, rows)
+    if step and step.k > count:
         return step
-    if above:
-        one = plural(
-            "{count:,} component stands clear of the noise, and the rest do not.",
-            "{count:,} components stand clear of the noise, and the rest do not.",
-            above,
-        )
-        return Finding(above, one)
+    if count:
+        return _counted(count, count if gap >= _LEAST_GAP else _enough(columns))
     if short < _FEW and noise.are_related(columns):
         return _above_average(columns)
     return Finding(0, msg("No component stands clear of the noise, so this looks like pure noise."))
 
 
-def _above_noise(columns: Columns, rows: Columns | None) -> int:
+def _counted(count: int, enough: int) -> Finding:
+    if enough < count:
+        reason = msg(
+            "σ fade with no gap down to the noise, so this keeps {share:.0%} of the variance.",
+            share=_NEARLY_ALL,
+        )
+        return Finding(enough, reason)
+    reason = plural(
+        "Only {count:,} component stands clear of the noise.",
+        "That many components stand clear of the noise.",
+        count,
+    )
+    return Finding(count, reason)
+
+
+def _enough(columns: Columns) -> int:
+    """The least k that leaves only a sliver of the variance about the column means."""
+    errors = tail_norms(columns.axes.s, float(np.sqrt(columns.rest.sum())))
+    return max(int(np.count_nonzero(errors**2 > (1 - _NEARLY_ALL) * (columns.spreads**2).sum())), 1)
+
+
+def _above_noise(columns: Columns, rows: Columns | None) -> tuple[int, float]:
+    """How many components exceed the noise, and the gap after the last of them."""
+    if min(columns.shape) < LEAST_SIDE:
+        return 0, 0.0
     count, gap = _evened_count(columns)
     if min(columns.shape) < _FEW:
         # With few columns the noise is overrated, so the count stands only if a gap confirms it.
-        return count if gap > 2 else 0
+        return count if gap > 2 else 0, gap
     if count and rows and min(rows.shape) >= _FEW:
         # The noise may differ by row instead, as in a transposed table.
         fewer, clearer = _evened_count(rows)
-        return fewer if fewer < count and clearer > gap else count
-    return count
+        if fewer < count and clearer > gap:
+            return fewer, clearer
+    return count, gap
 
 
 def _evened_count(columns: Columns) -> tuple[int, float]:
-    """How many σ exceed the threshold once noise is even, and the gap after the last of them."""
     s = columns.axes.s
     # Twice the σ that stand out as they are leaves room for all that evening out can raise.
     room = _LEADING + 2 * int(np.count_nonzero(s > 2 * np.median(s)))
@@ -126,7 +147,7 @@ def _evened_count(columns: Columns) -> tuple[int, float]:
     return count, float(padded[count] / padded[count + 1])
 
 
-def _last_step(columns: Columns) -> Finding | None:
+def _last_step(columns: Columns, rows: Columns | None) -> Finding | None:
     """A step down to the noise, which shows even where most components are signal."""
     short, long = sorted(columns.shape)
     heights = noise.steps(columns.axes.s, short, long)
@@ -134,7 +155,7 @@ def _last_step(columns: Columns) -> Finding | None:
         if 2 * k < short:
             is_signal = short < _FEW or heights[k - 1] >= _STEP_BEYOND_NOISE
         else:
-            is_signal = _leaves_some_of_every_column(columns.axes.Vt[:k])
+            is_signal = _leaves_noise(columns, rows, int(k))
         if is_signal:
             reason = msg(
                 "The last clear gap is after component {k}, where σ drop {height:,.9g}-fold.",
@@ -145,14 +166,19 @@ def _last_step(columns: Columns) -> Finding | None:
     return None
 
 
-def _leaves_some_of_every_column(Vt: Floats) -> bool:
-    """Noise is in every column. A step that takes some columns whole only shows them to be large.
+def _leaves_noise(columns: Columns, rows: Columns | None, k: int) -> bool:
+    """Noise is in every column and row. A step that takes some whole shows only their size."""
+    m, n = columns.shape
+    in_columns = _is_spread(1 - (columns.axes.Vt[:k] ** 2).sum(axis=0), n - k)
+    if rows is None or m >= n:
+        return in_columns
+    return in_columns and _is_spread((rows.axes.Vt[k:m] ** 2).sum(axis=0), m - k)
 
-    The fewer dimensions are left, the more columns may have little in them by chance.
-    """
-    left, dimensions = 1 - (Vt**2).sum(axis=0), Vt.shape[1] - len(Vt)
-    taken = left < min(0.05 * dimensions, 0.2) * left.mean()
-    return bool(taken.mean() <= 0.05 + 1 / (1 + dimensions))
+
+def _is_spread(shares: Floats, dimensions: int) -> bool:
+    """The fewer dimensions a subspace has, the more axes may have little share in it by chance."""
+    absent = shares < min(0.05 * dimensions, 0.2) * shares.mean()
+    return bool(absent.mean() <= 0.05 + 1 / (1 + dimensions))
 
 
 def _above_average(columns: Columns) -> Finding:

@@ -88,6 +88,19 @@ def test_a_mean_in_one_column_takes_a_component_unless_centred(spread, k):
     assert suggest_rank(svd(A - A.mean(axis=0), k), centred=True).k == 3
 
 
+def test_smooth_data_stops_at_nearly_all_the_variance():
+    spectrum = 1e6 / np.arange(1, 101) ** 2.5
+    advice = suggest_rank(svd(noisy(spectrum, (300, 100))))
+    assert advice.noise_rank > 30
+    assert advice.k == np.searchsorted(np.cumsum(spectrum**2), 0.99 * spectrum @ spectrum) + 1
+
+
+def test_variables_in_tiny_units_are_not_a_floor_of_noise():
+    A = noisy([200, 120], (200, 20))
+    A[:, :3] /= 1000
+    assert suggest_rank(svd(A)).k == suggest_rank(svd(A.T)).k == 2
+
+
 def test_a_total_rounded_apart_from_its_terms_is_redundant():
     A = noisy([200, 120], (200, 20))
     advice = suggest_rank(svd(np.column_stack([A, A[:, :4].sum(axis=1)]).round(2)))
