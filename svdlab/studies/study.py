@@ -61,7 +61,10 @@ TABLE_OVERRIDES = (
 
 @dataclass(frozen=True)
 class DataKind(Generic[Content]):
-    """Studies of one kind share their data and settings. `upload` and `formats` are messages."""
+    """Studies of one kind share their data and settings. `upload` and `formats` are messages.
+
+    `voids` gives, for an override, the options that would then point at other cells or columns.
+    """
 
     key: str
     read: Callable[[Sequence[File], Mapping[str, Any]], Data[Content]]
@@ -73,6 +76,7 @@ class DataKind(Generic[Content]):
     paste_hint: str = ""
     several: bool = False
     from_link: Callable[[str], File] | None = None
+    voids: Mapping[str, Collection[str]] = field(default_factory=dict)
 
     def example(self, key: str) -> Data[Content]:
         example = self.examples[key]

@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
+from itertools import chain
 from typing import Any
 
 import streamlit as st
@@ -36,8 +37,6 @@ _SEPARATORS = {
     "space": msg("space"),
     "::": "::",
 }
-# Any other override may move the cells, and edits would land on the wrong ones.
-_CELLS_STAY = ("encoding", "decimal", "missing_code")
 
 
 class Controls:
@@ -46,6 +45,7 @@ class Controls:
     def __init__(self, here: AnyPage, desk: Desk) -> None:
         # Not `here` itself: the widgets outlive a visit, and must not hold on to its data.
         self._visit, self._workspace = here.visit, here.workspace
+        self._voids = here.study.kind.voids
         self._desk, self.source = desk, desk.source
         self.is_loaded = desk.source.identity == here.workspace.desk.source.identity
 
@@ -67,8 +67,8 @@ class Controls:
             n: x for n, x in {**self.source.overrides, name: value}.items() if x is not None
         }
         desk = self._desk.copy(source=replace(self.source, overrides=overrides))
-        if name not in _CELLS_STAY:
-            desk.settings.pop("edits", None)
+        for option in self._voids.get(name, ()):
+            desk.settings.pop(option, None)
         workspace.offered = desk
 
     def select(self, name: str, label: str, options: Mapping[str, str] | Sequence[str]) -> None:
@@ -132,6 +132,6 @@ def import_summary(
     with panel:
         if controls.is_loaded:
             say(sentences(size, *notes))
-        if "edits" in latest.settings:
-            aside(msg("Reading other rows or columns undoes your edits."))
+        if latest.settings.keys() & chain(*here.study.kind.voids.values()):
+            aside(msg("Reading other rows or columns undoes your edits and choice of columns."))
         yield controls if panel.open else None
