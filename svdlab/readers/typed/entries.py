@@ -22,6 +22,8 @@ from svdlab.wording import quoted
 
 DEEPEST = 40
 LONGEST_ENTRY = 1000
+# A few seconds' work. The plain numbers of a long text are not calculated, so they do not count.
+MOST_ENTRIES = 100_000
 NUMERAL = r"(?:[0-9]++\.?+[0-9]*+|\.[0-9]++)(?:[eE][-+]?[0-9]++)?+"
 NAMES: dict[str, Number] = {
     "pi": math.pi,
@@ -51,6 +53,7 @@ _SPELLINGS = [
     ("π", "π", "pi"),
     ("p", r"\b(?:np|numpy|sp|sympy)\.", ""),
     ("math.", r"\bmath\.", ""),
+    ("matrix(", r"""matrix\(["']([^"']*)["']\)""", r"[\1]"),
     ("*^", r"\*\^", "e"),
     ("**", r"\*\*", "^"),
 ]
@@ -74,7 +77,9 @@ _SPACED_FACTOR = re.compile(" +" + _FACTOR_AHEAD, re.IGNORECASE)
 _OPENING = re.compile(r"[({]|(?<=[Ss]qrt)\[")
 _CLOSING = {"(": re.compile(r" *\)"), "{": re.compile(r" *\}"), "[": re.compile(r" *\]")}
 # In a table, 2020-01-02, 1/2/2020 and 18-24 are not sums: only these cells are maths.
-_MATHS_CELL = re.compile(r"[-+]?[0-9.]+ ?/ ?[-+]?[0-9.]+$|.*(?:sqrt|√|\^|\\d?frac)", re.IGNORECASE)
+_MATHS_CELL = re.compile(
+    r"[-+]?[0-9.]+ ?[/÷] ?[-+]?[0-9.]+$|.*(?:sqrt|√|\^|×10|\\d?frac)", re.IGNORECASE
+)
 
 
 class Spaces(Enum):
@@ -121,10 +126,13 @@ def maths_in_cell(cell: str) -> float | None:
         return None
 
 
-def whole_entry(text: str) -> Number:
-    """`text` is in its plain spelling. A refusal gives the reason alone."""
+def whole_entry(text: str, *, is_factor: bool = False) -> Number:
+    """`text` is in its plain spelling. A refusal gives the reason alone.
+
+    A factor is no sum: in 1 + 2·A, only the 2 multiplies A.
+    """
     cursor = Cursor(" ".join(text.split()))
-    value = cursor.entry(Spaces.NOTHING)
+    value = cursor.product(Spaces.NOTHING) if is_factor else cursor.entry(Spaces.NOTHING)
     if not cursor.finished:
         raise unreadable()
     return value
@@ -139,7 +147,7 @@ class Cursor:
 
     def __init__(self, text: str, position: int = 0) -> None:
         self.text, self.position = text, position
-        self._entry_start, self._depth = position, 0
+        self._entry_start, self._entries, self._depth = position, 0, 0
 
     @property
     def finished(self) -> bool:
@@ -154,17 +162,24 @@ class Cursor:
         return found
 
     def entry(self, spaces: Spaces) -> Number:
-        self._entry_start = self.position
+        self._entry_start, self._entries = self.position, self._entries + 1
+        if self._entries > MOST_ENTRIES:
+            raise InputError(
+                msg(
+                    "At most {most:,} entries are calculated. Write plain numbers, or use CSV.",
+                    most=MOST_ENTRIES,
+                )
+            )
         return self._sum(spaces)
 
     def _sum(self, spaces: Spaces) -> Number:
-        value = self._product(spaces)
+        value = self.product(spaces)
         while sign := self.take(_SIGN if spaces is Spaces.NOTHING else _BINARY_SIGN):
             operation = operator.add if sign[1] == "+" else operator.sub
-            value = calculated(operation, value, self._product(spaces))
+            value = calculated(operation, value, self.product(spaces))
         return value
 
-    def _product(self, spaces: Spaces) -> Number:
+    def product(self, spaces: Spaces) -> Number:
         value = self._signed()
         while True:
             if times := self.take(_TIMES):

@@ -40,9 +40,11 @@ _AFTER = re.compile(
 _FRONT = re.compile(r"\A\s*(.*?)\s*(?:\.?\*)?\Z", re.DOTALL)
 _UNCLOSED = re.compile(r"[\[{\s]+[-+.0-9][^\]})]*\Z")
 _WORD = re.compile(r"(?<![\w.\\])(?!(?:sqrt|pi|nan)(?![a-z]))[^\W\d]\w*+(?!\()|[\"|:]", re.I)
-_MATHS = re.compile(r"sqrt|√|\^|\\frac|/[a-z]+\(|[0-9)] [+*/] [0-9(]", re.IGNORECASE)
+_MATHS = re.compile(r"sqrt|√|\^|\\frac|/[a-z]+\(|[0-9)](?: [+*/] |[+*])[0-9(]", re.IGNORECASE)
+_ROUND_BRACKETS = re.compile(r"\(((?:[^()]|\([^()]*+\))*+)\)")
 _SEMICOLON_ROWS = re.compile(r"[^;\n]*[^\s;,][ ,]+[^\s;,][^;\n]*;(?:[^\n]*\Z| *\n)")
 _DECIMAL_COMMAS = re.compile(r"(?: *[-+]?[0-9.]+(?:,[0-9]+)? *(?:;|\Z))+")
+_SPACED_DECIMAL_COMMA = re.compile(r"[0-9],[0-9]++[ \t]++[-+]?[0-9]|[0-9][ \t]++[-+]?[0-9]++,[0-9]")
 _PRINTED_FACTOR = re.compile(rf"({NUMERAL}) \* *\n")
 _PRINTED_COLUMNS = re.compile(r"(?m)^ *Columns? [0-9]+(?: (?:through|and) [0-9]+)?:? *$")
 
@@ -53,9 +55,16 @@ def read_typed(lines: list[str]) -> Matrix | None:
     if rows is None:
         return None
     values = np.fromiter(chain.from_iterable(rows), float, len(rows) * len(rows[0]))
-    return unlabelled(
-        values.reshape(len(rows), -1), msg("Format: a matrix written as code, without labels.")
-    )
+    note = msg("Format: a matrix written as code, without labels.")
+    matrix = unlabelled(values.reshape(len(rows), -1), note)
+    if _DECIMAL_COMMAS.fullmatch("\n".join(lines[:3]).strip()):
+        matrix.doubts.append(
+            msg(
+                "Semicolons were read as the ends of rows. If this is one row with decimal "
+                "commas, set the separator to semicolon."
+            )
+        )
+    return matrix
 
 
 def typed_rows(lines: list[str], *, bare: bool = False) -> Rows | None:
@@ -80,7 +89,7 @@ def _may_be_typed(lines: list[str]) -> bool:
     top = plain_spelling("\n".join(line[:_GLANCE] for line in lines[:20]))
     first = next((line for line in top.split("\n") if line.strip() and line[:3] != "```"), "")
     return bool(
-        re.search(r"[\[{=$\\]|\*\s*$|;\s*$|^ *Columns? 1", first)
+        re.search(r"[\[{=$&\\]|\*\s*$|;\s*$|^ *Columns? 1", first)
         or (len(lines) <= 20 and ";" in first)
         or _MATHS.search(top)
     )
@@ -93,13 +102,22 @@ def _read(text: str, bare: bool, named: bool) -> Rows | None:
             return _enclosed(code, opening)
     if _PRINTED_FACTOR.match(text) or _PRINTED_COLUMNS.match(text):
         return _printed(text)
-    if _WORD.search(text):
+    if _WORD.search(text) or (";" not in text and _SPACED_DECIMAL_COMMA.search(text)):
         return None
+    if "&" in text:
+        return latex_rows(Cursor(text + r"\end{matrix}"))
     if ";" in text:
-        # One line such as 1,5;2,5 is a spreadsheet's row, with decimal commas.
-        is_typed = _SEMICOLON_ROWS.match(text) and not _DECIMAL_COMMAS.fullmatch(text)
-        return bare_rows(text) if is_typed or (bare and "," not in text) else None
+        inside = _ROUND_BRACKETS.fullmatch(text)
+        is_typed = inside or _semicolons_end_rows(text) or (bare and "," not in text)
+        return bare_rows(inside[1] if inside else text) if is_typed else None
     return bare_rows(text) if bare or named or _MATHS.search(text) else None
+
+
+def _semicolons_end_rows(text: str) -> bool:
+    """As in 1,2;3,4. In a spreadsheet's row, such as 1,5;20;3, they part numbers instead."""
+    if _DECIMAL_COMMAS.fullmatch(text):
+        return all("," in row for row in text.rstrip("; ").split(";"))
+    return bool(_SEMICOLON_ROWS.match(text))
 
 
 def _enclosed(text: str, opening: re.Match[str]) -> Rows:
@@ -114,7 +132,7 @@ def _enclosed(text: str, opening: re.Match[str]) -> Rows:
         )
     front = _FRONT.sub(r"\1", opening["factor"], count=1)
     written = front + "1" if front in ("", "-", "+") else front
-    factor = _factor(f"({written}){after['factor']}" if after["factor"] else written)
+    factor = _factor(written + (after["factor"] or ""))
     return _scaled(list(zip(*rows, strict=True)) if after["transposed"] else rows, factor)
 
 
@@ -133,7 +151,7 @@ def _printed(text: str) -> Rows:
 
 def _factor(text: str) -> Number:
     try:
-        return whole_entry(text)
+        return whole_entry(text, is_factor=True)
     except InputError as error:
         refusal = msg("The matrix's factor {text} cannot be read.", text=quoted(text))
         raise InputError(sentences(refusal, message_of(error))) from None

@@ -47,7 +47,8 @@ _INNER_OPENING = re.compile(r"[\s,;]*+[\[{]")
 _BETWEEN_LISTS = re.compile(r"[\s,;]*+")
 _BETWEEN_ROWS = re.compile(r"(?:[\s;]|\\hline)*+")
 _SPACE = re.compile(" +")
-_PLAIN_ROW = re.compile(rf"[-+]?{NUMERAL}(?:(?:, *+| ++|\t)[-+]?{NUMERAL})*+")
+_PLAIN = rf"(?:[-+]?{NUMERAL}|nan|NaN)"
+_PLAIN_ROW = re.compile(rf"{_PLAIN}(?:(?:, *+| ++|\t){_PLAIN})*+")
 _DECIMAL_COMMA = re.compile(r"[0-9],[0-9]")
 _ENTRY_TEXT = re.compile(r"(?:\([^()]*\)|\{[^{}]*\}|\[[^\[\]]*\]| [-+*/] |(?!\\\\)[^\s,;&\]])*")
 
@@ -160,7 +161,7 @@ def _plain_row(cursor: Cursor, layout: Layout) -> Sequence[float] | None:
         row = array("d", map(float, cells))
     except ValueError:  # commas and spaces are mixed
         return None
-    return row if math.isfinite(sum(row)) and cursor.take(layout.row_end) else None
+    return row if not any(map(math.isinf, row)) and cursor.take(layout.row_end) else None
 
 
 def _entries(

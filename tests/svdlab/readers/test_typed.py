@@ -95,6 +95,10 @@ def test_dates_ranges_and_units_in_a_table_are_not_maths(cell):
         ("[2 sqrt(3); 1 (2)]", [[2, R3], [1, 2]]),
         ("[2 sqrt(3), 1; 1 / 2, 1 + 1]", [[2 * R3, 1], [0.5, 2]]),
         ("1 + sqrt(2)  3\n4  1 / 2", [[1 + R2, 3], [4, 0.5]]),
+        ("(1 2; 3 sqrt(16))", SQUARE),
+        ("np.matrix('1 2; 3 4')", SQUARE),
+        (r"1 & 2 \\ 3 & 4", SQUARE),
+        ("1 1+1\n3 2×2", SQUARE),
         ("[1; 2]", [[1], [2]]),
         ("[1 3; 2 4]'", SQUARE),
         ("A = [1 ...\n 2  % first\n 3 4];", SQUARE),
@@ -125,6 +129,8 @@ def test_a_matrix(text, values):
         ("[a b; c d]", "“a” at row 1, column 1"),
         (r"\begin{bmatrix}1&2\\3&x\end{bmatrix}", "row 2, column 2"),
         ("1/sqr(2) * [1 2; 3 4]", r"factor “1/sqr\(2\)”"),
+        ("1 + 2*[1 2]", "factor"),
+        ("[1 2]*2 + 1", "factor"),
         ("np.diag([1, 2])", "factor"),
         ("[1 2; 3]", "Row 2 has 1 number"),
         ("[1 2; 3 4", "not closed"),
@@ -149,7 +155,8 @@ def test_a_matrix_is_refused_with_the_place(text, message):
         "[0,10),5\n[10,20),7",
         "[1] 1 2 3",
         "1;2\n3;4",
-        "1,5;2,5",
+        "1,5;20;3",
+        "1,5;2,5\n3,5;4,5",
         "n=5,x\n1,2",
         "$4,$5\n$6,$7",
         '[{"a": 1}]',
@@ -157,6 +164,20 @@ def test_a_matrix_is_refused_with_the_place(text, message):
 )
 def test_a_table_is_left_to_the_table_reader(text):
     assert read_typed(text.split("\n")) is None
+
+
+def test_one_line_that_could_hold_decimal_commas_is_doubted():
+    matrix = read_typed(["1,2;3,4"])
+    assert_array_equal(matrix.values, SQUARE)
+    assert "decimal commas" in matrix.doubts[0]
+    assert not read_typed(["1,2,3;4,5,6"]).doubts
+
+
+def test_the_entries_that_are_calculated_are_limited(monkeypatch):
+    monkeypatch.setattr("svdlab.readers.typed.entries.MOST_ENTRIES", 10)
+    assert read(str([[0.5, math.nan]] * 5000)).shape == (5000, 2)
+    with pytest.raises(InputError, match="At most 10 entries"):
+        read("[" + "1/3 " * 11 + "]")
 
 
 def _expressions(inner):
