@@ -1,10 +1,5 @@
-"""The worked solution, as steps that a page and a LaTeX document can both set.
+"""The exact solution, written out as a textbook would."""
 
-Sentences hold their maths between dollar signs.
-"""
-
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
 from functools import reduce
 
 from svdcore.messages import msg, plural
@@ -13,24 +8,7 @@ from svdlab.exact.decomposition import ExactSVD, NullSpace, UnitVector
 from svdlab.exact.linear import Reduction
 from svdlab.exact.notation import Notation
 from svdlab.exact.surds import ONE, ZERO, over_root, root
-from svdlab.figures.formulas import bracketed
-
-
-@dataclass(frozen=True)
-class Formulas:
-    """Pieces that follow one another, and may wrap. A page folds away a `detail`'s pieces."""
-
-    pieces: Sequence[str]
-    detail: Sequence[str] = ()
-
-
-Parts = Iterator[str | Formulas]
-
-
-@dataclass(frozen=True)
-class Step:
-    title: str
-    parts: list[str | Formulas]
+from svdlab.figures.formulas import Formulas, Parts, Step, bracketed, with_commas
 
 
 def worked_solution(found: ExactSVD, tex: Notation) -> list[Step]:
@@ -77,13 +55,13 @@ def _eigenvalues(found: ExactSVD, tex: Notation) -> Parts:
     else:
         yield msg("With the quadratic formula, its roots are these eigenvalues, largest first:")
     values = list(enumerate(found.eigenvalues, start=1))
-    yield Formulas(_listed([rf"\lambda_{i}={tex.number(value)}" for i, value in values]))
+    yield Formulas(with_commas([rf"\lambda_{i}={tex.number(value)}" for i, value in values]))
     yield msg(r"The singular values are their square roots, $\sigma_i=\sqrt{{\lambda_i}}$:")
     roots = [
         _chain(rf"\sigma_{i}", rf"\sqrt{{{tex.number(value)}}}", tex.number(root(value)))
         for i, value in values[: min(found.shape)]
     ]
-    yield Formulas(_listed(roots))
+    yield Formulas(with_commas(roots))
 
 
 def _right_vectors(found: ExactSVD, tex: Notation) -> Parts:
@@ -136,9 +114,9 @@ def _basis(
     solutions = [f"x_{i}={tex.column(step.given)}" for i, step in steps.items()]
     units = [f"{letter}_{i}={tex.unit_vector(vectors[i - 1])}" for i in steps]
     if not any(any(step.shares) for step in space.basis):
-        yield Formulas([*_listed(solutions), r"\Longrightarrow", *_listed(units)])
+        yield Formulas([*with_commas(solutions), r"\Longrightarrow", *with_commas(units)])
         return
-    yield Formulas(_listed(solutions))
+    yield Formulas(with_commas(solutions))
     yield msg(
         r"These are not all perpendicular, so use Gram–Schmidt: from $x_j$ take away "
         r"$\frac{{x_j\cdot w_i}}{{w_i\cdot w_i}}\,w_i$ for each earlier $w_i$."
@@ -152,12 +130,12 @@ def _basis(
             rescaled = rf"\Longrightarrow\ w_{i}={tex.column(step.direction)}"
             yield Formulas([f"{difference}={tex.column(step.remainder)}", rescaled])
     yield msg("Divide each by its length:")
-    yield Formulas(_listed(units))
+    yield Formulas(with_commas(units))
 
 
 def _factors(found: ExactSVD, tex: Notation) -> Parts:
     yield msg(r"The $u_i$ are the columns of $U$, and the $v_i$ are the rows of $V^\top$.")
-    yield Formulas(_listed(factor_formulas(found, tex)))
+    yield Formulas(with_commas(factor_formulas(found, tex)))
     m, n = found.shape
     stretched = [[v.scale.times(x) for x in found.image(i)] for i, v in enumerate(found.v)]
     total = reduce(
@@ -201,11 +179,7 @@ def _subspaces(found: ExactSVD, tex: Notation) -> Parts:
         (msg("Null space, where $Ax=0$:"), v[r:]),
     ):
         yield name
-        yield Formulas(_listed(basis) or [r"\{0\}"])
-
-
-def _listed(formulas: list[str]) -> list[str]:
-    return [formula + "," for formula in formulas[:-1]] + formulas[-1:]
+        yield Formulas(with_commas(basis) or [r"\{0\}"])
 
 
 def _chain(*sides: str) -> str:

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from svdlab.exact.solution import Formulas, Step
+from svdlab.figures.formulas import Formulas, Step
 from svdlab.locale import language, tr, translated
 
 # The English document needs only what every installation of LaTeX has.

@@ -1,11 +1,36 @@
 """Matrices and numbers as LaTeX. Only numbers go in, never users' text."""
 
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
 import numpy as np
 
 from svdcore.arrays import Floats
 from svdlab.wording import number
 
-CORNER = 7
+CORNER = 8
+
+
+@dataclass(frozen=True)
+class Formulas:
+    """Pieces that follow one another, and may wrap. `detail` is a longer version of them."""
+
+    pieces: Sequence[str]
+    detail: Sequence[str] = ()
+
+
+Parts = Iterator[str | Formulas]
+
+
+@dataclass(frozen=True)
+class Step:
+    """What both a page and a LaTeX document can set.
+
+    Its messages hold all their maths, Greek letters included, as LaTeX between dollar signs.
+    """
+
+    title: str
+    parts: list[str | Formulas]
 
 
 def scalar(value: float, noise: float = 0.0, digits: int = 4) -> str:
@@ -18,7 +43,7 @@ def scalar(value: float, noise: float = 0.0, digits: int = 4) -> str:
 def matrix(values: Floats) -> str:
     """A vector is set as a column. Of a large matrix, only the top left corner is shown."""
     values = values.reshape(len(values), -1)
-    m, n = (size if size <= CORNER else CORNER - 2 for size in values.shape)
+    m, n = (size if size <= CORNER else 5 for size in values.shape)
     noise = 1e-13 * float(np.abs(values[:50, :50]).max())
     rows = [[scalar(value, noise) for value in row] for row in values[:m, :n]]
     if m < len(values):
@@ -31,6 +56,10 @@ def matrix(values: Floats) -> str:
 def bracketed(cells: list[list[str]], row_end: str = r"\\", environment: str = "bmatrix") -> str:
     rows = row_end.join("&".join(row) for row in cells)
     return rf"\begin{{{environment}}}{rows}\end{{{environment}}}"
+
+
+def with_commas(formulas: list[str]) -> list[str]:
+    return [formula + "," for formula in formulas[:-1]] + formulas[-1:]
 
 
 def sequence(values: Floats, noise: float = 0.0, most: int = 10) -> str:

@@ -1,18 +1,101 @@
 """The SVD from eigenvectors, as motion, and as an exercise."""
 
 from dataclasses import dataclass
+from typing import NamedTuple
 
-from svdlab.options import NUMBER, option
+import numpy as np
+
+from svdcore import InputError
+from svdcore.arrays import Floats
+from svdcore.errors import message_of
+from svdcore.messages import msg
+from svdcore.teaching.eigen_route import eigen_route
+from svdcore.teaching.marking import Verdict, check_answer
+from svdcore.teaching.practice import LEVELS, SIZES
+from svdlab.analysis import Analysis
+from svdlab.exact.decomposition import check_size, decompose_exactly
+from svdlab.exact.notation import Notation
+from svdlab.exact.rationals import rational_rows
+from svdlab.exact.solution import factor_formulas, worked_solution
+from svdlab.exports.latex import latex_document
+from svdlab.figures import formulas
+from svdlab.figures.eigen_steps import eigen_steps
+from svdlab.figures.formulas import Step
+from svdlab.options import NUMBER, SWITCH, WHOLE, choice, option
+from svdlab.readers.answers import read_entries
+from svdlab.shaping.dense import dense
 from svdlab.studies.matrices import MATRICES, MatrixOptions, factor
 from svdlab.studies.study import Study
 
 
 @dataclass(frozen=True)
 class DerivationOptions(MatrixOptions):
+    decimals: bool = option(False, SWITCH, view=True)
     a11: float | None = option(None, NUMBER, view=True)
     a12: float | None = option(None, NUMBER, view=True)
     a21: float | None = option(None, NUMBER, view=True)
     a22: float | None = option(None, NUMBER, view=True)
+    size: str = option("2x2", choice(*SIZES), view=True)
+    level: str = option("easy", choice(*LEVELS), view=True)
+    seed: int = option(1, WHOLE, view=True)
+
+
+class Worked(NamedTuple):
+    """A and its `factors` are LaTeX. `obstacle` says why there are no exact steps, if so."""
+
+    A: str
+    factors: list[str]
+    steps: list[Step]
+    obstacle: str = ""
+
+    def document(self) -> bytes:
+        return latex_document(self.A, self.steps)
+
+
+def prepared(analysis: Analysis) -> Floats:
+    """The matrix that was factored."""
+    return analysis.fit.scaling.apply(dense(analysis.table.values))
+
+
+def typeset(A: Floats) -> str:
+    """In fractions, where that is what its entries are."""
+    try:
+        check_size(*A.shape)
+        return Notation().matrix(rational_rows(A.tolist()))
+    except InputError:
+        return formulas.matrix(A)
+
+
+def exactly(A: Floats, decimals: bool = False) -> Worked:
+    """Raises an InputError that says why, if there are no exact steps."""
+    check_size(*A.shape)
+    found, tex = decompose_exactly(A.tolist()), Notation(decimals)
+    return Worked(tex.matrix(found.A), factor_formulas(found, tex), worked_solution(found, tex))
+
+
+def work_out(analysis: Analysis, decimals: bool) -> Worked:
+    """Exact steps, or else the steps in decimals."""
+    A = prepared(analysis)
+    try:
+        return exactly(A, decimals)
+    except InputError as error:
+        obstacle = message_of(error)
+    steps = eigen_steps(eigen_route(A), analysis.result)
+    return Worked(formulas.matrix(A), [], steps, obstacle)
+
+
+def mark(A: Floats, U: str, sigma: str, right: str, *, is_v: bool = False) -> Verdict:
+    """Of typed factors. `right` is Vᵀ, or V if `is_v`."""
+    factors, faults = [], []
+    for name, text in ("U", U), ("Σ", sigma), ("V" if is_v else "Vᵀ", right):
+        if not text.strip():
+            faults.append(msg("Fill in {name} too.", name=name))
+            continue
+        try:
+            factors.append(np.array(read_entries(text), dtype=float))
+        except InputError as error:
+            faults.append(msg("In {name}: {fault}", name=name, fault=message_of(error)))
+    return Verdict(False, tuple(faults)) if faults else check_answer(A, *factors, is_v=is_v)
 
 
 STUDY = Study("derivation", MATRICES, DerivationOptions, factor, lambda factored: factored.ranks)

@@ -13,10 +13,11 @@ from sympy import Matrix, sqrt
 from svdcore import InputError, svd
 from svdlab.exact.decomposition import decompose_exactly
 from svdlab.exact.notation import Notation
-from svdlab.exact.solution import Formulas, worked_solution
+from svdlab.exact.solution import worked_solution
 from svdlab.exact.surds import Surd, over_root, rational_root, root
 from svdlab.exact.symbolic import exact_svd
 from svdlab.exports.latex import latex_document
+from svdlab.figures.formulas import Formulas
 from svdlab.locale import speaking
 from svdlab.readers.answers import read_entries
 from svdlab.readers.typed import read_entry
