@@ -109,7 +109,12 @@ def row_reduce(start: Rows) -> Reduction:
         candidates = [i for i in range(len(pivots), len(rows)) if rows[i][column]]
         if not candidates:
             continue
-        step = _pivoting(rows, len(pivots), candidates[0], column)
+        # As by hand, prefer a row that the division leaves without fractions.
+        denominators = [
+            content(scaled(rows[i], ONE / rows[i][column])).denominator for i in candidates
+        ]
+        source = candidates[denominators.index(min(denominators))]
+        step = _pivoting(rows, len(pivots), source, column)
         if step.outcome != rows:
             steps.append(step)
         rows = step.outcome

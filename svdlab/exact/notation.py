@@ -75,7 +75,7 @@ class Notation:
             self.combination([(ONE, f"R_{i + 1}"), (-multiple, row)])
             for i, multiple in step.multiples.items()
         ]
-        return r"\xrightarrow{\substack{" + r"\\".join(lines) + "}}"
+        return r"\xrightarrow{\substack{" + r"\\[2pt]".join(lines) + "}}"
 
 
 def raised(base: str, power: int) -> str:

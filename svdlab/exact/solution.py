@@ -1,5 +1,6 @@
 """The exact solution, written out as a textbook would."""
 
+from dataclasses import replace
 from functools import reduce
 
 from svdcore.messages import msg, plural
@@ -71,9 +72,9 @@ def _right_vectors(found: ExactSVD, tex: Notation) -> Parts:
     )
     first = 0
     for value, space in found.eigenspaces.items():
-        yield msg(r"For $\lambda={value}$:", value=tex.number(value))
+        label = msg(r"For $\lambda={value}$:", value=tex.number(value))
         name = r"A^\top A" + (f"-{tex.factor(value)}I" if value else "")
-        yield _reduction(name, space.reduction, tex)
+        yield replace(_reduction(name, space.reduction, tex), label=label)
         yield from _basis(space, "v", first, found.v, tex)
         first += len(space.basis)
 
@@ -178,8 +179,7 @@ def _subspaces(found: ExactSVD, tex: Notation) -> Parts:
         (msg("Row space of $A$:"), v[:r]),
         (msg("Null space, where $Ax=0$:"), v[r:]),
     ):
-        yield name
-        yield Formulas(with_commas(basis) or [r"\{0\}"])
+        yield Formulas(with_commas(basis) or [r"\{0\}"], label=name)
 
 
 def _chain(*sides: str) -> str:

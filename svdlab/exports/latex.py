@@ -33,12 +33,12 @@ def latex_document(matrix: str, steps: Sequence[Step]) -> bytes:
     lines += [rf"{{\LARGE {tr('Singular value decomposition')}}}", _formulas([f"A={matrix}"])]
     for step in steps:
         lines.append(rf"\section{{{translated(step.title)}}}")
-        lines += [
-            _formulas(part.detail or part.pieces)
-            if isinstance(part, Formulas)
-            else translated(part)
-            for part in step.parts
-        ]
+        for part in step.parts:
+            if isinstance(part, Formulas):
+                lines += [rf"\textbf{{{translated(part.label)}}}\nopagebreak"] * bool(part.label)
+                lines.append(_formulas(part.detail or part.pieces))
+            else:
+                lines.append(translated(part))
     return "\n\n".join([*lines, r"\end{document}" + "\n"]).encode()
 
 

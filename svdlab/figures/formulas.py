@@ -13,10 +13,11 @@ CORNER = 8
 
 @dataclass(frozen=True)
 class Formulas:
-    """Pieces that follow one another, and may wrap. `detail` is a longer version of them."""
+    """Pieces that follow a `label`, and may wrap. `detail` is their longer version."""
 
     pieces: Sequence[str]
     detail: Sequence[str] = ()
+    label: str = ""
 
 
 Parts = Iterator[str | Formulas]

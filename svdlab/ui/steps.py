@@ -8,9 +8,11 @@ from svdlab.figures.formulas import Formulas, Step
 from svdlab.locale import tr, translated
 
 
-def formulas(pieces: Sequence[str]) -> None:
+def formulas(pieces: Sequence[str], label: str = "") -> None:
     """Side by side, wrapping on a narrow screen."""
     with st.container(horizontal=True, vertical_alignment="center"):
+        if label:
+            st.markdown(f"**{translated(label)}**", width="content")
         for piece in pieces:
             st.latex(piece, width="content")
 
@@ -22,7 +24,7 @@ def show_steps(steps: Sequence[Step]) -> None:
             if not isinstance(part, Formulas):
                 st.markdown(translated(part))
                 continue
-            formulas(part.pieces)
+            formulas(part.pieces, part.label)
             if part.detail:
                 with st.expander(tr("Every row operation")):
                     formulas(part.detail)

@@ -73,7 +73,9 @@ def solution(text, decimals=False):
 
 
 def written(step):
-    return " ".join("".join(x.pieces) if isinstance(x, Formulas) else x for x in step.parts)
+    return " ".join(
+        "".join([x.label, *x.pieces]) if isinstance(x, Formulas) else x for x in step.parts
+    )
 
 
 def test_a_textbook_answer():
@@ -162,12 +164,14 @@ def test_the_steps_of_a_wide_matrix():
     assert r"13&12&2\\12&13&-2\\2&-2&8" in gram
     assert r"=\lambda^{3}-34 \lambda^{2}+225 \lambda=\lambda\left(\lambda-25\right)" in values
     assert r"\sigma_1=\sqrt{25}=5,\sigma_2=\sqrt{9}=3" in values
-    assert r"R_2-12 R_1\\R_3-2 R_1" in right
+    assert (
+        r"R_1\leftrightarrow R_3\\[2pt]\frac{1}{2} R_1\\[2pt]R_2-12 R_1\\[2pt]R_3+12 R_1" in right
+    )
     assert r"v_2=\frac{1}{3\sqrt{2}}\begin{bmatrix}1\\-1\\4\end{bmatrix}" in right
     assert r"=\frac{1}{5}\cdot \frac{1}{\sqrt{2}}\begin{bmatrix}5\\5\end{bmatrix}" in left
     assert factors.endswith(r"=\begin{bmatrix}3&2&2\\2&3&-2\end{bmatrix}=A")
     assert r"\frac{1}{2}&-\frac{1}{2}&2" in terms
-    assert spaces.endswith(r"$Ax=0$: v_3=\frac{1}{3}\begin{bmatrix}2\\-2\\-1\end{bmatrix}")
+    assert spaces.endswith(r"$Ax=0$:v_3=\frac{1}{3}\begin{bmatrix}2\\-2\\-1\end{bmatrix}")
 
 
 def test_a_repeated_eigenvalue_gets_gram_schmidt():
