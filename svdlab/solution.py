@@ -115,8 +115,9 @@ class Solution:
             )
         return msg(
             "Suggested k: {k}. Past it |uᵢᵀb| is no more than noise, which the small σ blow up: "
-            "‖x‖ grows from {kept} to {full}.",
+            "‖x‖ grows from {kept} to {full} at k = {rank}.",
             k=k,
+            rank=problem.rank,
             kept=number(problem.solution_norms[k], 3),
             full=number(problem.solution_norms[-1], 3),
         )

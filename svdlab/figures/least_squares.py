@@ -22,7 +22,7 @@ _MOST_ROWS_IN_ORDER = 200
 def solution_curve(x: Floats, labels: Sequence[str]) -> go.Figure:
     rows = sample_rows(x[:, None])
     trace = _trace("x", rows, x[rows], BLUE, "lines+markers" if len(x) <= 100 else "lines")
-    axis = label_axis([translated(label) for label in labels], 8)
+    axis = label_axis([translated(label) for label in labels], 8) | titled(msg("unknown"))
     return figure([trace], 300, xaxis=axis, yaxis=titled("x", exponentformat="e"))
 
 
@@ -54,7 +54,7 @@ def fit_charts(system: System, fitted: Floats, residuals: Floats) -> tuple[go.Fi
 
 def picard_plot(problem: LeastSquares) -> go.Figure:
     series = {"σᵢ": problem.factors.s[: problem.rank], "|uᵢᵀb|": np.abs(problem.coordinates)}
-    return curves(series, msg("component"), "", log=True, mark=problem.suggested_k)
+    return curves(series, msg("component"), "σᵢ, |uᵢᵀb|", log=True, mark=problem.suggested_k)
 
 
 def l_curve(problem: LeastSquares, k: int) -> go.Figure:

@@ -73,9 +73,8 @@ class Solved:
     @property
     def ranks(self) -> Ranks:
         """k is the rank until the user lowers it: truncation changes the problem."""
-        problem = self.solution.problem
-        rank = problem.rank
-        return Ranks(min(1, rank), rank, rank, advised=problem.suggested_k == rank)
+        rank = self.solution.problem.rank
+        return Ranks(min(1, rank), rank, rank)
 
 
 def _read(files: Sequence[File], overrides: Mapping[str, Any]) -> Data[Matrix]:
@@ -215,4 +214,5 @@ STUDY = Study(
     summary,
     same_for_every_k=("null_space.csv",),
     attachments=[B_FILE],
+    vet=table_of,  # a table must load before its b can be chosen
 )

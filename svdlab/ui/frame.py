@@ -35,6 +35,7 @@ class _Entry(NamedTuple):
 PAGES = {
     "decompose": _Entry(msg("Decompose"), "app.py", "grid_on"),
     "derivation": _Entry(msg("Derivation"), "pages/1_derivation.py", "function"),
+    "solve": _Entry(msg("Solve"), "pages/6_solve.py", "equal"),
     "pca": _Entry(msg("PCA"), "pages/2_pca.py", "scatter_plot"),
     "recommend": _Entry(msg("Recommender"), "pages/3_recommender.py", "star"),
     "topics": _Entry(msg("Text"), "pages/4_text.py", "article"),

@@ -1,0 +1,54 @@
+import pytest
+
+from svdlab.examples.systems import EXAMPLES
+from tests.pages.driving import attach, choose, go_to, load, start, walk, widget, words
+
+
+def x_of(app):
+    return app.dataframe[0].value.set_index("unknown").to_dict("index")
+
+
+@pytest.mark.parametrize("example", EXAMPLES)
+def test_every_tab_of_an_example(example):
+    assert not walk(start("solve", example=example))
+
+
+def test_it_opens_on_an_exact_line_fit():
+    app = start("solve")
+    assert "no solution. One x comes closest" in words(app)
+    assert {name: row["exactly"] for name, row in x_of(app).items()} == {
+        "intercept": "17/21",
+        "t": "47/35",
+    }
+
+
+def test_b_is_typed_or_uploaded_and_a_bad_one_leaves_the_table():
+    app = choose(load(start("solve"), b"[1 1; 1 -1]"), b_from="typed", b_typed="1 2 3")
+    assert "b has 3 values, but it needs 2" in words(app)
+    assert [row["x"] for row in x_of(choose(app, b_typed="1/2 3/2")).values()] == [1, -0.5]
+    assert "Upload a file that holds b" in words(choose(app, b_from="file"))
+    assert [row["x"] for row in x_of(attach(app, "b", b"b\n3\n1")).values()] == [2, 1]
+
+
+def test_a_table_with_blanks_in_b_loads_and_its_rows_can_be_dropped():
+    app = load(start("solve"), b"name,a,y\np,1,2\nq,2,\nr,4,8")
+    assert "b is blank in these rows" in words(app)
+    widget(app.toggle, "Drop rows with blanks").set_value(True).run()
+    assert x_of(app)["a"]["x"] == 2
+
+
+def test_a_noisy_solution_offers_the_suggested_k():
+    app = start("solve", example="blurred", k="60")
+    assert "Suggested k: 13" in app.warning[0].value
+    assert not widget(app.button, "Use k = 13").click().run().warning
+
+
+def test_the_matrix_of_the_other_pages_can_be_taken_over():
+    app = go_to(load(start(), b"[2 0 1; 0 4 1]"), "solve")
+    widget(app.button, "Use the matrix from Decompose").click().run()
+    assert [row["x"] for row in x_of(app).values()] == [0.5, 0.25]
+
+
+@pytest.mark.parametrize("text", [b"[0 0 1; 0 0 2]", b"[0 0; 0 0]", b"[1 0; 2 0]", b"[3 4 5]"])
+def test_degenerate_systems(text):
+    assert not walk(load(start("solve"), text))
