@@ -13,6 +13,7 @@ from svdcore.values import is_sparse
 from svdlab.components.space import Space
 from svdlab.shaping.suggestions import are_counts
 from svdlab.shaping.table import Table
+from svdlab.shaping.transforms import negative_cell
 from svdlab.wording import number, quoted
 
 
@@ -69,15 +70,9 @@ def correspond(counts: Table) -> Contingency:
 def _check(table: Table) -> None:
     if is_sparse(table.values):
         raise InputError(msg("Correspondence analysis needs a dense table. Use PCA instead."))
-    for row, column in np.argwhere(table.values < 0)[:1]:
-        raise InputError(
-            msg(
-                "Row {row}, column {column} is negative, but correspondence analysis needs "
-                "counts. Correct it, or use PCA.",
-                row=quoted(table.row_labels[row]),
-                column=quoted(table.col_labels[column]),
-            )
-        )
+    if cell := negative_cell(table):
+        advice = msg("Correspondence analysis needs counts. Correct it, or use PCA.")
+        raise InputError(sentences(cell, advice))
 
 
 def _without_empty(table: Table) -> Table:

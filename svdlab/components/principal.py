@@ -27,6 +27,13 @@ def principal_space(analysis: Analysis) -> Space:
     return Space(analysis.table, "PC", shares, result.U, result.s, result.Vt.T)
 
 
+def variances_of(analysis: Analysis, count: int) -> Floats:
+    """Those of the first components, with rounding noise as 0."""
+    model = analysis.model
+    with np.errstate(over="ignore"):
+        return np.where(model.explained > NO_VARIANCE, model.variances, 0.0)[:count]
+
+
 class Scalings(NamedTuple):
     """The leading components' shares of the variance, either way."""
 

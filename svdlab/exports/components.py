@@ -11,6 +11,7 @@ from svdcore.components.principal import Quality, row_quality, variable_quality
 from svdlab.analysis import Analysis
 from svdlab.components.contingency import Contingency
 from svdlab.components.findings import Findings
+from svdlab.components.principal import variances_of
 from svdlab.components.space import Space
 from svdlab.components.view import View
 from svdlab.exports.components_report import components_report
@@ -96,7 +97,7 @@ def _principal_files(analysis: Analysis, space: Space, count: int) -> Builders:
             table.col_labels, {"mean": model.means, "scale": model.scales}
         ),
         "variances.csv": lambda: _named(
-            names, {"variance": model.variances[:count], "share": model.explained[:count]}
+            names, {"variance": variances_of(analysis, count), "share": model.explained[:count]}
         ),
         "variable_quality.csv": lambda: quality(
             variable_quality(model, table.values), table.col_labels

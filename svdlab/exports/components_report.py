@@ -6,8 +6,8 @@ from svdcore.messages import msg
 from svdlab.analysis import Analysis
 from svdlab.components.contingency import Contingency
 from svdlab.components.findings import Findings
-from svdlab.components.principal import divisor_sentence, reading_of
-from svdlab.components.space import NO_VARIANCE, Space
+from svdlab.components.principal import divisor_sentence, reading_of, variances_of
+from svdlab.components.space import Space
 from svdlab.components.view import View
 from svdlab.exports.report import Block, bullets, chart, heading, html_page, paragraph, table
 from svdlab.figures import findings as plots
@@ -48,7 +48,7 @@ def _shown(plot: Captioned) -> list[Block]:
 
 def _principal(found: Findings, analysis: Analysis, view: View, k: int) -> Iterator[Block]:
     space, count = found.space, min(max(k, 3), found.space.count, 10)
-    variances = analysis.model.variances[:count] * (space.shares[:count] >= NO_VARIANCE)
+    variances = variances_of(analysis, count)
     yield table(
         [msg("component"), msg("variance"), msg("share"), msg("cumulative share")],
         zip(space.names(count), map(number, variances), *_shares(space, count), strict=True),

@@ -69,7 +69,11 @@ def _wide(columns: Columns, options: ShapingOptions, wanted: Collection[str]) ->
         for name, role in roles.items()
         if name in wanted and role != "as_data"
     }
-    return Matrix(table.values, table.row_labels, table.col_labels, groups=groups)
+    # A name that repeats is told apart by its place in the file, which the cut would change.
+    data = having(roles, "as_data")
+    is_ambiguous = any(name in wanted for name in set(data).difference(table.col_labels))
+    labels = data if is_ambiguous else table.col_labels
+    return Matrix(table.values, table.row_labels, labels, groups=groups)
 
 
 def _long(

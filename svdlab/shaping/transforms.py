@@ -13,7 +13,7 @@ import numpy as np
 
 from svdcore import InputError
 from svdcore.arrays import EPS, Floats, Mask, unit_of
-from svdcore.messages import listed, msg, plural
+from svdcore.messages import listed, msg, plural, sentences
 from svdcore.values import column_moments, is_sparse, stored
 from svdlab.matrix import distinct
 from svdlab.shaping.table import Table
@@ -94,18 +94,26 @@ def _named(table: Table, rows: Mask) -> str:
     return listed(map(quoted, compress(distinct(table.row_labels), rows)), 3)
 
 
+def negative_cell(table: Table) -> str:
+    """A sentence that names the first negative cell; empty if there is none."""
+    if not (stored(table.values) < 0).any():
+        return ""
+    row, column = (int(places[0]) for places in (table.values < 0).nonzero())
+    return msg(
+        "Row {row}, column {column} is {value}.",
+        row=quoted(table.row_labels[row]),
+        column=quoted(table.col_labels[column]),
+        value=number(table.values[row, column]),
+    )
+
+
 def _refuse_negative(table: Table) -> None:
-    if (stored(table.values) < 0).any():
-        row, column = (int(places[0]) for places in (table.values < 0).nonzero())
-        raise InputError(
-            msg(
-                "The logarithm needs values from 0, but row {row}, column {column} is {value}. "
-                "Leave that row or column out, or choose another transform.",
-                row=quoted(table.row_labels[row]),
-                column=quoted(table.col_labels[column]),
-                value=number(table.values[row, column]),
-            )
+    if cell := negative_cell(table):
+        advice = msg(
+            "The logarithm needs values from 0. Leave that row or column out, or choose another "
+            "transform."
         )
+        raise InputError(sentences(cell, advice))
 
 
 TRANSFORMS = {

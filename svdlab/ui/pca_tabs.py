@@ -17,8 +17,9 @@ from svdlab.components.principal import (
     outlier_sentence,
     outliers,
     reading_of,
+    variances_of,
 )
-from svdlab.components.space import NO_VARIANCE, Space
+from svdlab.components.space import Space
 from svdlab.components.view import View
 from svdlab.exports.script import script_needs
 from svdlab.figures import findings as plots
@@ -157,10 +158,7 @@ def _scalings(here: Here, space: Space, analysis: Analysis) -> None:
             variance=r"$s^2=\sum(x-\bar x)^2/(n-1)$",
         )
     )
-    with np.errstate(over="ignore"):
-        variances = np.where(
-            space.shares[:count] > NO_VARIANCE, analysis.model.variances[:count], 0
-        )
+    variances = variances_of(analysis, count)
     records(
         {
             msg("component"): space.names(count),

@@ -143,7 +143,7 @@ def test_the_most_variable_columns_are_chosen_after_the_transform():
 @pytest.mark.parametrize(
     ("options", "cause"),
     [
-        ({"transform": "log"}, "row “y”, column “b” is -4"),
+        ({"transform": "log"}, "Row “y”, column “b” is -4"),
         ({"transform": "log-cpm", "drop_rows": ("y",)}, "total, which is 0 for “z”"),
         ({"transform": "snv"}, "deviation, which is 0 for “z”"),
         ({"most_variable": 0}, "At least 1 column"),
