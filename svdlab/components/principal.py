@@ -134,7 +134,8 @@ def outlier_sentence(unusual: Outliers, labels: list[str], k: int) -> str:
             name=quoted(labels[unusual.worst[0]]),
         ),
         plural(
-            "A high T² is extreme along the first component; a high residual does not follow it.",
+            "A high T² is extreme along the first {count} component; a high residual does not "
+            "follow it.",
             "A high T² is extreme along the first {count} components; a high residual does not "
             "follow them.",
             k,

@@ -166,7 +166,7 @@ def most_variable(table: Table, count: int | None) -> Table:
     kept = np.zeros(width, dtype=np.bool_)
     kept[np.argsort(-_variances(table.values), kind="stable")[:count]] = True
     sentence = plural(
-        "Kept the most variable of {width:,} columns.",
+        "Kept the {count:,} most variable column of {width:,}.",
         "Kept the {count:,} most variable of {width:,} columns.",
         count,
         width=width,

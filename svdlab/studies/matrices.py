@@ -18,6 +18,7 @@ from svdlab.shaping.doubts import open_doubts
 from svdlab.shaping.in_use import in_use
 from svdlab.shaping.options import LayoutOptions, ShapingOptions
 from svdlab.shaping.pipeline import ANNOTATIONS, shape, shaping_key
+from svdlab.shaping.roles import ROLES
 from svdlab.stages import Stage
 from svdlab.studies.study import (
     TABLE_OVERRIDES,
@@ -43,6 +44,7 @@ def _from_link(text: str) -> File:
     return File(saved.name or msg("shared link"), sharing.to_file(saved))
 
 
+_BY_NAME = ("edits", *ROLES, "pivot", "colour", "shape")
 MATRICES = DataKind(
     "matrix",
     _read,
@@ -57,6 +59,11 @@ MATRICES = DataKind(
     msg("Cells from a spreadsheet,\n[[1, 2], [3, 4]] or [1 1/3; 3 4]"),
     several=True,
     from_link=_from_link,
+    voids={
+        **dict.fromkeys(("encoding", "separator", "skip_rows", "header_rows", "layout"), _BY_NAME),
+        "label_columns": ("edits", "as_label", "as_data"),
+        "skip_footer": ("edits",),
+    },
 )
 ANNOTATIONS_FILE = Attachment(
     ANNOTATIONS, Flag("--annotations", "a table that describes the rows, joined by their labels")

@@ -69,3 +69,15 @@ def test_a_refused_transform_leaves_its_control_in_place():
     app = shaping(choose(load(start("pca"), (FRAME - 1).to_csv().encode()), transform="log"))
     assert "logarithm needs values from 0" in app.error[0].value
     assert not widget(app.selectbox, "Transform").set_value("snv").run().error
+
+
+def test_a_column_stays_out_when_labels_are_set_but_not_when_it_is_renamed():
+    def override(label, value):
+        app.session_state["import-summary"] = True
+        widget(app.run().number_input, label).set_value(value).run()
+        return json.loads(app.get("plotly_chart")[2].proto.spec)["data"][0]["hovertext"]
+
+    data = b"n,a,b,c\n5,1,2,3.5\n9,4,5,7\n2,8,1,1\n4,3,3,9"
+    app = choose(load(start("pca"), data), leave_out='["b"]')
+    assert sorted(override("Label columns", 1)) == ["a", "c"]
+    assert sorted(override("Lines to skip", 1)) == ["2", "3", "4"]
