@@ -86,10 +86,6 @@ def find_column(wanted: str | int, names: Sequence[str]) -> int:
     return _find(wanted, names, msg("There is no column {name}.", name=quoted(wanted)))
 
 
-def find_named(wanted: str | int, names: Sequence[str], kind: str) -> int:
-    return find_column(wanted, names)
-
-
 def find_sheet(wanted: str | int, names: Sequence[str]) -> int:
     return _find(wanted, names, msg("There is no sheet {name}.", name=quoted(wanted)))
 

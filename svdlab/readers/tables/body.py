@@ -62,12 +62,19 @@ class Body:
         return self._texts[column]
 
     def load_texts(self, columns: list[int]) -> None:
-        """Several columns in one pass over the rows. Equal cells share one string."""
-        grid, cleaned = self.cells.grid, cache(clean_label)
-        found = {column: list[str]() for column in columns if column not in self._texts}
-        reach = max(found, default=0) + 1
-        for row in self.layout.body if found else ():
-            cells = grid.rows[row].split(grid.joiner, reach)
+        grid, rows = self.cells.grid, self.layout.body
+        wanted = [column for column in columns if column not in self._texts]
+        if len(wanted) < 4:
+            self._texts |= {c: list(map(clean_label, grid.column(c, rows))) for c in wanted}
+            return
+        # Of many columns, each row is split once, and equal cells share one string.
+        found, cleaned, reach = (
+            {c: list[str]() for c in wanted},
+            cache(clean_label),
+            max(wanted) + 1,
+        )
+        for row in rows:
+            cells = grid.cells(row, reach)
             for column, texts in found.items():
                 texts.append(cleaned(cells[column]) if column < len(cells) else "")
         self._texts |= found

@@ -86,7 +86,7 @@ def _ids(body: Body, columns: list[int], keys: list[int]) -> list[int]:
     """Whole numbers, gaps or not, under the name of a code; or a count of the rows."""
     return [
         column
-        for column in columns
+        for column in _named_like_ids(body, columns)
         if (keys or column != body.present[0])  # else `key_columns` has judged it to be data
         and (
             patterns.is_whole(body.filled_values(column))
@@ -96,11 +96,15 @@ def _ids(body: Body, columns: list[int], keys: list[int]) -> list[int]:
     ]
 
 
+def _named_like_ids(body: Body, columns: list[int]) -> list[int]:
+    """Or left without a name. The names of most wide tables end in a digit, and no id's does."""
+    names = ((c, body.given[c]) for c in columns if body.has_header)
+    return [c for c, x in names if not x or (not x[-1].isdigit() and patterns.is_id_name(x))]
+
+
 def _is_serial(body: Body, column: int) -> bool:
-    name = body.given[column]
-    if not body.has_header or len(body) < 3 or (name and not patterns.is_id_name(name)):
-        return False
-    return patterns.is_whole(body.values(column)) and patterns.are_distinct(body.values(column))
+    values = body.values(column)
+    return len(values) > 2 and patterns.is_whole(values) and patterns.are_distinct(values)
 
 
 def _note_declared(body: Body, columns: list[int], remarks: Remarks) -> None:
@@ -146,7 +150,7 @@ def _doubt_ids(body: Body, columns: list[int], remarks: Remarks) -> None:
 
 
 def _doubt_serials(body: Body, columns: list[int], remarks: Remarks) -> None:
-    if serials := [column for column in columns if _is_serial(body, column)]:
+    if serials := [column for column in _named_like_ids(body, columns) if _is_serial(body, column)]:
         remarks.doubts.append(
             plural(
                 "Read as data, though it looks like an id: {names}. If it is one, change its role.",

@@ -13,6 +13,7 @@ from svdlab.readers.tables.patterns import names_rows
 from svdlab.wording import quoted
 
 _MARK = re.compile(r'\s*"?(#+|%+|//|[!^@]|\*(?= +[^\W\d]))\s*')
+_OPENINGS = frozenset('#%/!^@*" \t\u3000')  # a test of the first character spares most lines
 # Rank #2, # of staff, % change, @name and ^DJI are labels too.
 _LABEL = re.compile(r"\s*(#\d|# of |%[^%]|[@^])")
 _HASHTAG = re.compile(r"\s*#[^\W\d]")
@@ -25,6 +26,10 @@ def is_marked(line: str) -> bool:
     return bool(found and not line[found.start(1) :][:8].upper().startswith(_SPREADSHEET_ERRORS))
 
 
+def marked_rows(lines: list[str]) -> set[int]:
+    return {i for i, line in enumerate(lines) if line[0] in _OPENINGS and is_marked(line)}
+
+
 def drop_comments(
     grid: Grid, remarks: Remarks, *, prose: bool, quoted_lines: Container[int] = ()
 ) -> Grid:
@@ -32,7 +37,7 @@ def drop_comments(
 
     A mark inside quotes makes a comment only above the table, where a spreadsheet puts it so.
     """
-    marked = {i for i, row in enumerate(grid.rows) if not row[0].isalnum() and is_marked(row)}
+    marked = marked_rows(grid.rows)
     if not marked or len(marked) == len(grid.rows):
         return grid
     top = next(row for row in range(len(grid.rows)) if row not in marked)

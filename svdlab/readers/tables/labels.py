@@ -31,11 +31,14 @@ def label_columns(
     """The text column that tells rows apart, or the leading ones that do so together."""
 
     def count_distinct(columns: list[int]) -> int:
-        return len(set(zip(*map(body.texts, columns), strict=True)))
+        texts = list(map(body.texts, columns))
+        return len(set(texts[0] if len(texts) == 1 else zip(*texts, strict=True)))
 
     leading = [column for column in text_columns if column < first_data]
     # A column that says the same in every row tells none apart.
-    leading = [c for c in leading if count_distinct([c]) > 1] or ([] if keys else leading[:1])
+    leading = [c for c in leading if body.texts(c).count(body.texts(c)[0]) < len(body)] or (
+        [] if keys else leading[:1]
+    )
     # In a short table a group column is unique by chance, so it does not replace the first.
     candidates = [[column] for column in (leading if len(body) > 8 else leading[:1])]
     candidates += [leading[:count] for count in range(2, min(len(leading), 6) + 1)]

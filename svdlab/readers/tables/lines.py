@@ -13,7 +13,7 @@ from svdlab import limits
 from svdlab.readers.options import Overrides
 from svdlab.readers.remarks import Remarks
 from svdlab.readers.tables.alignment import undo_alignment
-from svdlab.readers.tables.comments import drop_comments, is_marked
+from svdlab.readers.tables.comments import drop_comments, is_marked, marked_rows
 from svdlab.readers.tables.grid import JOINER, Grid, spread
 from svdlab.readers.tables.separators import choose_separator, join_cells
 from svdlab.wording import quoted
@@ -27,8 +27,8 @@ _SEPARATOR_NOTES = {
     "|": msg("Separator: pipe."),
     " ": msg("Separator: space."),
 }
-# Code fences, Excel's separator hint, and the rules of Markdown and plain-text tables.
-_DECORATION = re.compile(r"\s*+(```.*|sep=.|(?=[-|:+ ]*+$).*---.*|={3}[= ]*)$")
+# Blanks, code fences, Excel's separator hint, and the rules of Markdown and plain-text tables.
+_DECORATION = re.compile(r"\s*+($|```.*|sep=.|(?=[-|:+ ]*+$).*---.*|={3}[= ]*)$")
 
 
 def split_lines(
@@ -38,17 +38,18 @@ def split_lines(
     del text
     if not grid.rows:
         raise InputError(msg("No rows are left to read. Check the file, or skip fewer lines."))
-    sample = _sample(grid.rows)
+    marked = marked_rows(grid.rows)
+    sample = _sample(grid.rows, marked)
     separator = overrides.separator or choose_separator(sample, prose)
     remarks.notes.append(
         _SEPARATOR_NOTES.get(separator) or msg("Separator: {mark}.", mark=quoted(separator))
     )
     is_quoted = all(line.startswith('"') and line.count('"') < 8 for line in sample[1:])
-    numbered = zip(grid.line_numbers, grid.rows, strict=True)
-    quoted_marks = {int(n) for n, line in numbered if line[0] == '"' and is_marked(line)}
+    quoted_marks = {int(grid.line_numbers[row]) for row in marked if grid.rows[row][0] == '"'}
     grid = _split(replace(grid, separator=separator, quotes_first_column=is_quoted))
     grid = _without_padding_rows(grid)
-    grid = drop_comments(grid, remarks, prose=prose, quoted_lines=quoted_marks)
+    if marked:
+        grid = drop_comments(grid, remarks, prose=prose, quoted_lines=quoted_marks)
     if not grid.rows:
         raise InputError(msg("The file has separators or comments but no values. Export it again."))
     return grid if prose else undo_alignment(grid, remarks)
@@ -73,15 +74,11 @@ def _unsplit_rows(text: list[str], skipped: int) -> Grid:
                         n=number,
                     )
                 )
-        elif not line or ((line[0] in "`s-|:+=" or line[0].isspace()) and _is_empty(line)):
+        elif not line or (not line[-1].isdigit() and _DECORATION.match(line)):
             continue
         rows.append(line)
         numbers.append(number)
     return Grid(rows, np.asarray(numbers, dtype=np.intp), last_lines=last_lines)
-
-
-def _is_empty(line: str) -> bool:
-    return not line[-1].isdigit() and (line.isspace() or bool(_DECORATION.match(line)))
 
 
 def _runs_on(line: str) -> bool:
@@ -97,9 +94,13 @@ def _is_whole_row(text: list[str], number: int) -> bool:
     return len(tabs) == 1 and tabs != {0}
 
 
-def _sample(lines: list[str]) -> list[str]:
+def _sample(lines: list[str], marked: set[int]) -> list[str]:
     """The first line that is no comment, and others from all over."""
-    plain = [line for line in lines if line[0].isalnum() or not is_marked(line)] or lines
+    plain = (
+        [x for i, x in enumerate(lines) if i not in marked]
+        if 0 < len(marked) < len(lines)
+        else lines
+    )
     limits.CELLS.check(max(plain[-1].count(mark) for mark in _DELIMITERS) + 1)
     return [line[:1_000_000] for line in spread(plain, 40 if len(plain[-1]) < 100_000 else 4)]
 
@@ -116,5 +117,5 @@ def _split(grid: Grid) -> Grid:
 
 def _without_padding_rows(grid: Grid) -> Grid:
     padding = grid.joiner + " \t\u3000"
-    empty = {i for i, x in enumerate(grid.rows) if x[:1] in padding and not x.lstrip(padding)}
+    empty = {i for i, x in enumerate(grid.rows) if x[-1:] in padding and not x.lstrip(padding)}
     return grid.keep([i for i in range(len(grid.rows)) if i not in empty]) if empty else grid

@@ -41,6 +41,10 @@ _DIGITS = {
     for point, group in (".,", ",.")
 }
 _SIMPLE = re.compile(r"[-+]?(?:[0-9]+(?:\.[0-9]*)?|\.[0-9]+)(?:[eE][-+]?[0-9]+)?")
+# Most labels are told at once: they start with a letter, and not as a currency or a root does.
+_LABEL = re.compile(
+    r"(?!USD|EUR|JPY|GBP|CHF|(?i:sqrt|true|false|inf|missing|n))[A-Za-z][\w .-]*", re.A
+)
 _LONGEST_NUMBER = 400
 
 
@@ -52,6 +56,8 @@ def parse_cell(cell: str, decimal: str = ".") -> tuple[float, int]:
         plain := cell.replace(decimal, ".")
     ):
         return float(plain), NUMBER
+    if _LABEL.fullmatch(cell):
+        return math.nan, WORD
     text = cell.translate(_PLAIN_CHARACTERS).strip()
     if not text:
         return math.nan, BLANK
@@ -118,6 +124,8 @@ def choose_decimal(cells: Iterable[str], separator: str, remarks: Remarks) -> st
 
 def clean_label(cell: str) -> str:
     """One line of composed text, without the apostrophe that shields a formula."""
+    if cell.isascii() and cell.isalnum():
+        return cell
     text = " ".join(cell.replace("\0", "").split())
     if text.startswith("'") and text.lstrip("'").startswith(("=", "+", "-", "@")):
         text = text[1:]

@@ -80,8 +80,9 @@ def _dwarfing_columns(matrix: Matrix) -> list[str]:
     values = matrix.values
     if len(values) < (5 if matrix._reading.has_header else 20):
         return []  # a small bare matrix is an exercise, and meant as typed
+    sample = np.fmax(np.abs(values[:: len(values) // 100 + 1]), 0)
     # The typical size, so that one large row does not count against its columns.
-    sizes = np.quantile(np.abs(np.nan_to_num(values[:: len(values) // 100 + 1])), 0.75, axis=0)
+    sizes = np.sort(sample, axis=0)[3 * len(sample) // 4]
     if not (columns := _far_above(sizes, _FEW_COLUMNS, _COLUMN_FACTOR)):
         return []
     return [

@@ -36,8 +36,7 @@ def read_table(grid: Grid, overrides: Overrides, remarks: Remarks) -> Matrix:
     if overrides.separator is None:
         inspection.doubt_comma(grid, body.layout.body, remarks)
 
-    parts = zip(*map(body.texts, roles.labels), strict=True)
-    rows = [" / ".join(filter(None, part)) for part in parts] or numbered(len(body))
+    rows = _row_labels(list(map(body.texts, roles.labels))) or numbered(len(body))
     columns = [body.names[column] for column in roles.numbers]
     groups = _groups(body, roles, reading.columns)
     matrix = Matrix(values, rows, columns, remarks.notes, remarks.doubts, groups, reading)
@@ -61,6 +60,12 @@ def _columns_of(array: np.ndarray, columns: list[int]) -> np.ndarray:
     """By a slice where the columns are a run, which is far faster."""
     is_run = columns == list(range(columns[0], columns[-1] + 1))
     return np.ascontiguousarray(array[:, slice(columns[0], columns[-1] + 1) if is_run else columns])
+
+
+def _row_labels(levels: list[list[str]]) -> list[str]:
+    if len(levels) == 1:
+        return list(levels[0])
+    return [" / ".join(filter(None, parts)) for parts in zip(*levels, strict=True)]
 
 
 def _groups(body: Body, roles: Roles, names: list[str]) -> dict[str, list[str]]:

@@ -1,1 +1,0 @@
-from svdlab.readers.remarks import SheetError as SheetError
