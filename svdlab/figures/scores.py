@@ -1,7 +1,7 @@
 """Rows on their components: the score plot, the biplot and the map of a correspondence analysis."""
 
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 import plotly.graph_objects as go
@@ -18,6 +18,7 @@ from svdlab.figures.style import GREY, MAGNITUDE, ORANGE, figure, label_axis, li
 from svdlab.locale import tr
 from svdlab.wording import percent
 
+_OPPOSITE = {"top": "bottom", "bottom": "top", "left": "right", "right": "left"}
 _HEIGHT = 440
 _MOST_ARROWS = _MOST_ANNOTATIONS = 12
 
@@ -123,11 +124,12 @@ def _add_arrows(chart: go.Figure, space: Space, view: View, points: Floats) -> s
     tips = vectors[longest] * (0.75 * np.abs(points).max() / (lengths.max() or 1.0))
     ends = [points.min(axis=0), points.max(axis=0)]
     pixels = in_pixels(np.vstack([tips, *ends]), equal=True)
-    names = Names(np.empty((0, 2)))
+    names, arrows = Names(np.empty((0, 2))), []
     short = short_labels([labels[column] for column in longest], 30)
     for tip, at, name, column in zip(tips, pixels, short, longest, strict=False):
         if len(names) < _MOST_ARROWS and (side := names.place(at, name, True, _outwards(tip))):
-            _add_arrow(chart, tip, name, labels[column], side)
+            arrows += _arrow(tip, name, labels[column], side)
+    chart.update_layout(annotations=arrows)
     chart.update_traces(marker_opacity=0.45)  # so that names can be read among the points
     # Arrows alone do not widen the axes.
     x, y = 1.1 * tips[:_MOST_ARROWS].T
@@ -154,21 +156,16 @@ def _outwards(tip: Floats) -> Sequence[str]:
     return sorted(reach, key=lambda side: -reach[side])
 
 
-def _add_arrow(chart: go.Figure, tip: Floats, name: str, label: str, side: str) -> None:
-    x, y = tip
+def _arrow(tip: Floats, name: str, label: str, side: str) -> list[dict[str, Any]]:
+    """The shaft, and the name on that `side` of its tip."""
+    at = {"x": tip[0], "y": tip[1]}
     shaft = {"ax": 0, "ay": 0, "axref": "x", "ayref": "y", "arrowhead": 2, "arrowwidth": 1.5}
-    chart.add_annotation(x=x, y=y, text="", arrowcolor=GREY, **shaft)
-    upright, across = side.split()
-    opposite = {"top": "bottom", "bottom": "top", "left": "right", "right": "left"}
-    chart.add_annotation(
-        x=x,
-        y=y,
-        text=f"<b>{literal(name)}</b>",
-        hovertext=literal(label, 160),
-        showarrow=False,
-        xanchor=opposite.get(across, across),
-        yanchor=opposite.get(upright, upright),
-    )
+    y_anchor, x_anchor = (_OPPOSITE.get(word, word) for word in side.split())
+    text = {"text": f"<b>{literal(name)}</b>", "hovertext": literal(label, 160)}
+    return [
+        at | shaft | {"text": "", "arrowcolor": GREY},
+        at | text | {"showarrow": False, "xanchor": x_anchor, "yanchor": y_anchor},
+    ]
 
 
 def association_grid(space: Space, found: dict[str, Floats]) -> go.Figure:

@@ -30,6 +30,7 @@ _DATE_FORMATS = (
 )
 _QUARTER = re.compile(r"(\d{4})[- ]?Q([1-4])")
 _SMOOTH = 0.9
+_FIRST_LABELS = 1000
 
 
 class Axis(NamedTuple):
@@ -55,12 +56,19 @@ def ordered_axis(labels: Sequence[str], curve: Floats) -> Axis | None:
     """
     if len(labels) < 5:
         return None
+    is_smooth = _is_smooth(curve)
+    # The first labels rule most tables out at no cost.
+    return _axis(labels[:_FIRST_LABELS], is_smooth) and _axis(labels, is_smooth)
+
+
+def _axis(labels: Sequence[str], is_smooth: bool) -> Axis | None:
     if (places := _numbers(labels)) is not None:
-        is_axis = _is_measured(labels[0], places) and not is_numbered(labels)
-        axis = Axis(places, False) if is_axis or _is_smooth(curve) else None
+        if not is_smooth and (is_numbered(labels) or not _is_measured(labels[0], places)):
+            return None
+        axis = Axis(places, False)
+    elif (places := _dates(labels)) is not None:
+        axis = Axis(places, True)
     else:
-        axis = None if (places := _dates(labels)) is None else Axis(places, True)
-    if axis is None:
         return None
     rises = np.diff(axis.places)
     return axis if (rises > 0).all() or (rises < 0).all() else None

@@ -146,8 +146,14 @@ def reassigned(
 
 
 def as_read(matrix: Matrix) -> Table:
-    labels = matrix.row_labels, matrix.col_labels
-    return Table(matrix.values, None, *labels, matrix.groups, [], source=matrix.values)
+    reading, labels = matrix._reading, (matrix.row_labels, matrix.col_labels)
+    table = Table(matrix.values, None, *labels, matrix.groups, [], source=matrix.values)
+    return replace(table, row_title=_title(reading.columns[index] for index in reading.labels))
+
+
+def _title(names: Iterable[str]) -> str:
+    """What the rows stand for. A label column without a name has only its number."""
+    return " / ".join(name for name in names if not name.isdecimal())
 
 
 def with_roles(columns: Columns, options: LayoutOptions) -> Table:
@@ -158,7 +164,7 @@ def with_roles(columns: Columns, options: LayoutOptions) -> Table:
         values = columns.values(data)
         table = replace(table, values=values, source=values, col_labels=columns.labels(data))
     if (labels := having(roles, "as_label")) != having(columns.read_as, "as_label"):
-        table = replace(table, row_labels=columns.joined(labels))
+        table = replace(table, row_labels=columns.joined(labels), row_title=_title(labels))
     table = replace(
         table, groups={name: columns.texts(name) for name in columns.annotations(roles)}
     )

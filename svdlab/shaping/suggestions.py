@@ -81,14 +81,16 @@ def _repeating(columns: Columns, name: str) -> Indices | None:
 
 def _are_long_keys(first: Indices, second: Indices, named: int, values: int) -> bool:
     """`named` counts the keys that are not data, and `values` the data columns beside them."""
+    # Whole numbers are unique in pairs by chance, but not sorted as well.
+    if not named and not any((np.diff(codes) >= 0).all() for codes in (first, second)):
+        return False
     lines, sides = len(first), (int(first.max()) + 1, int(second.max()) + 1)
     pairs = len(np.unique(first * sides[1] + second))
     is_unique, filled = pairs >= 0.98 * lines, pairs / (sides[0] * sides[1])
     if pairs < 1.5 * max(sides) or max(sides) < 3:  # one key is nested in the other
         return False
-    if not named:  # whole numbers are unique in pairs by chance, but not sorted as well
-        is_sorted = any((np.diff(codes) >= 0).all() for codes in (first, second))
-        return is_unique and is_sorted and (filled == 1 or (values == 1 and lines >= 30))
+    if not named:
+        return is_unique and (filled == 1 or (values == 1 and lines >= 30))
     if values == 1:
         return is_unique or named == 2
     return is_unique and filled >= 0.7 and min(sides) >= 3

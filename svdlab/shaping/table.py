@@ -33,7 +33,7 @@ class Table:
     `groups` holds each annotation of the rows as text, by name. `notes` says what each step did,
     and `doubts` what may be wrong with it. The origins are None until something is dropped.
     The code of `steps` turns `start` into the values as they were before any was filled. The titles
-    say what the rows and the columns stand for, where a pivot tells.
+    say what the rows and the columns stand for, where the file tells.
     """
 
     values: Floats
