@@ -55,15 +55,20 @@ def suggest_rank(result: SVD, *, energy: float = 0.9, centred: bool = False) -> 
     return advise(result, columns_of(result, centred), energy)
 
 
-def advise(result: SVD, columns: Columns, energy: float = 0.9) -> RankAdvice:
-    """`suggest_rank`, for a caller that knows more about the columns than `result` holds."""
+def advise(
+    result: SVD, columns: Columns, energy: float = 0.9, *, has_rows: bool = True
+) -> RankAdvice:
+    """`suggest_rank`, for a caller that knows more about the columns than `result` holds.
+
+    Unless it `has_rows`, U is not looked at.
+    """
     if not 0 < energy <= 1:
         raise InputError(
             msg("energy is {energy}, but it must be above 0 and at most 1.", energy=energy)
         )
     short, centred = min(columns.shape), columns.rows < result.shape[0]
     rules = _by_energy(result, columns, energy)
-    finding, redundant = _judge(result, columns, rules.exact_rank)
+    finding, redundant = _judge(result, columns, rules.exact_rank, has_rows)
     k, reason = finding or (rules.k, rules.reason)
     notes = _second_opinions(rules, k, centred)
     if finding is None and short < LEAST_SIDE:
@@ -96,7 +101,7 @@ def advise(result: SVD, columns: Columns, energy: float = 0.9) -> RankAdvice:
 
 
 def _judge(
-    result: SVD, columns: Columns, exact: int | None
+    result: SVD, columns: Columns, exact: int | None, has_rows: bool
 ) -> tuple[Finding | None, list[Redundant]]:
     if not result.rank:
         return None if exact is None else _exactly(0), []
@@ -119,7 +124,9 @@ def _judge(
     # σ that sink into rounding with no gap on the way never meet any noise.
     sinks = result.rank < min(len(result.s), *rest.shape) and exact is None
     m, n = result.shape
-    rows = rows_of(result) if result.complete and m <= _MOST_ROWS_A_COLUMN * n else None
+    rows = (
+        rows_of(result) if has_rows and result.complete and m <= _MOST_ROWS_A_COLUMN * n else None
+    )
     return None if sinks else structure.signal(rest, rows), redundant
 
 
