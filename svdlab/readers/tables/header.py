@@ -33,7 +33,7 @@ def find_header(
     if count is not None and overrides.skip_rows is not None:
         header = _counted(grid, 0, count)
     else:
-        header = _with_types(grid) or detect()
+        header = _with_dashes(grid, _with_types(grid) or detect())
         if count is not None:
             header = _counted(grid, header.rows[0] if header.rows else header.end, count)
         elif overrides.skip_rows is not None and not header.rows:
@@ -80,6 +80,14 @@ def _with_types(grid: Grid) -> Header | None:
                 names = [above for above in range(row) if grid.filled_width(above) > 1] or [0]
                 return Header(names, end, declared_apart(grid.cells(row), roles))
     return None
+
+
+def _with_dashes(grid: Grid, header: Header) -> Header:
+    """A row of units may be nothing but dashes."""
+    has_more = bool(header.rows) and header.end + 1 < len(grid.rows)
+    if has_more and not grid.rows[header.end].strip(grid.joiner + " -–—"):
+        return replace(header, end=header.end + 1)
+    return header
 
 
 def _has_number(grid: Grid, row: int) -> bool:

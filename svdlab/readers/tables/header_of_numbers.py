@@ -124,7 +124,10 @@ def _by_odd_label(row: _Row) -> _Verdict | None:
     grid = row.table.grid
     labels = grid.column(0, range(row.index + 1, len(grid.rows))[:20])
     are_ids = len(labels) > 4 and all(re.search(r"\d", label) for label in labels)
-    if not (row.has_labels and are_ids and _are_codes(row.own, 2)) or re.search(r"\d", row.corner):
+    if not (row.has_labels and are_ids and _are_codes(row.own, 2)):
+        return None
+    # A digit in the corner, as in "Gene (hg38)", leaves only its length to tell it from an id.
+    if re.search(r"\d", row.corner) and len(row.corner) < max(map(len, labels)) + 6:
         return None
     lengths = {len(cell.strip()) for cell in grid.cells(row.index)[-len(row.own) :]}
     why = msg(

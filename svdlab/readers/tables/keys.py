@@ -1,4 +1,4 @@
-"""Whether a leading column of numbers names the rows: an index, an id, a year, an axis."""
+"""Whether a column of numbers names the rows: an index, an id, a year, an axis."""
 
 import re
 from dataclasses import dataclass
@@ -57,7 +57,8 @@ class _First:
 
 def key_columns(body: Body, numeric: list[int], chosen: list[int], remarks: Remarks) -> list[int]:
     """The one of the `numeric` columns that names the rows, if any. It is not one of `chosen`."""
-    axes = [column for column in numeric[:3] if column not in chosen and _is_axis(body, column)]
+    ends = numeric[:3] + numeric[-1:]
+    axes = [column for column in ends if column not in chosen and _is_axis(body, column)]
     if axes and len(numeric) > 1:
         return axes[:1]
     first = body.present[0]

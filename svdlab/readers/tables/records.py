@@ -9,6 +9,7 @@ import numpy as np
 import pandas as pd
 
 from svdcore.arrays import Floats, Indices
+from svdcore.messages import msg
 from svdlab.matrix import distinct
 from svdlab.readers.options import Overrides
 from svdlab.readers.remarks import Remarks
@@ -16,7 +17,8 @@ from svdlab.readers.tables.block import find_block
 from svdlab.readers.tables.grid import Grid, spread
 from svdlab.readers.tables.header import find_header, joined_names
 from svdlab.readers.tables.header_over_text import header_over_text
-from svdlab.readers.tables.numbers import choose_decimal, clean_label, parse_cell
+from svdlab.readers.tables.numbers import choose_decimal, clean_label, is_number, parse_cell
+from svdlab.readers.tables.patterns import TOTAL
 
 _BATCH_ROWS = 50_000
 
@@ -85,9 +87,21 @@ def find_records(
     width = Counter(spread(grid.counts, 1000)).most_common(1)[0][0]
     header = find_header(grid, overrides, remarks, lambda: header_over_text(grid, width, known))
     given = _given_names(grid, header.rows, width) if header.rows else [""] * width
+    if len(given) > 1 and not given[-1] and all(row.endswith(grid.joiner) for row in grid.rows):
+        given.pop()  # a separator ends every line
     names = distinct([name or str(index + 1) for index, name in enumerate(given)])
-    body = range(header.end, max(len(grid.rows) - (overrides.skip_footer or 0), header.end))
+    footer = _total_rows(grid, remarks) if overrides.skip_footer is None else overrides.skip_footer
+    body = range(header.end, max(len(grid.rows) - footer, header.end))
     return Records(grid, body, names, bool(header.rows), overrides.decimal)
+
+
+def _total_rows(grid: Grid, remarks: Remarks) -> int:
+    """1 if the last row is a spreadsheet's total: that word, blanks and numbers."""
+    label, *rest = map(clean_label, grid.cells(-1))
+    if not (TOTAL.fullmatch(label) and "" in rest and all(map(is_number, filter(None, rest)))):
+        return 0
+    remarks.notes.append(msg("Skipped the total on {place}.", place=grid.place(-1)))
+    return 1
 
 
 def _given_names(grid: Grid, rows: list[int], width: int) -> list[str]:

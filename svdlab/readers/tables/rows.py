@@ -3,6 +3,7 @@
 import re
 from dataclasses import dataclass
 from functools import partial
+from itertools import chain
 
 import numpy as np
 
@@ -107,10 +108,17 @@ def _above_summaries(table: Tally, top: int, bottom: int, remarks: Remarks) -> i
 
 
 def _summary_label(table: Tally, row: int, top: int) -> str | None:
-    texts = list(map(clean_label, table.cells.texts(row)[:3] + table.cells.texts(row)[-1:]))
-    if _RESERVED.match(texts[0]) and not _RESERVED.match(table.cells.texts(top)[0]):
-        return texts[0]
-    return next(filter(patterns.TOTAL.fullmatch, texts), None)
+    texts = _ends(table, row)
+    reserved = (
+        [] if any(map(_RESERVED.match, _ends(table, top))) else filter(_RESERVED.match, texts)
+    )
+    return next(chain(reserved, filter(patterns.TOTAL.fullmatch, texts)), None)
+
+
+def _ends(table: Tally, row: int) -> list[str]:
+    """The cells where a row's label may stand."""
+    texts = table.cells.texts(row)
+    return list(map(clean_label, texts[:3] + texts[-1:]))
 
 
 def _body(table: Tally, top: int, bottom: int, header: list[int], remarks: Remarks) -> list[int]:

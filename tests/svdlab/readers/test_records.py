@@ -37,6 +37,8 @@ def table(data, **overrides):
         f"#{HEAD}\n{BODY}",
         f"Survey,,\n\n{HEAD}\n{BODY}",
         f"Form,Visit\nAnswers,4\n{HEAD}\n{BODY}\n\nRows,4",
+        f"{HEAD}\n,,-\n{BODY}\nTotal,,4",
+        f"{HEAD}\n{BODY}\n".replace("\n", ",\n"),
         f"Details,,Values\n{HEAD}\n{BODY}",
         f"{HEAD}\ninteger,date,string\n{BODY}",
         f'{HEAD}\n"{{""key"":1}}","{{""key"":2}}","{{""key"":3}}"\n{BODY}',

@@ -34,6 +34,7 @@ CERTAIN = {
     "prose around": "Date: Mon Mar 4, 2019\nScans: 1\n>>>Begin<<<\n" + SPECTRA + ">>>End<<<",
     "types": "gene,a,b,c\nstring,real,real,real\n" + rows(GENES),
     "roles": "gene,kind,a,b,c\ns,1 2,c,c,c\nmeta,class\n" + rows(GENES, [1, 2] * 6),
+    "dashes for units": "nm,a,b,c\n-,-,-,-\n" + rows(WAVES),
     "an axis after a counter": "No,nm,a,b,c\n" + rows(GENES, WAVES),
     "a repeated axis": "nm,nm,a,b,c\n" + rows(WAVES, WAVES),
     "ids": "gene_id,a,b,c\n" + rows([*IDS[:5], "", *IDS[6:]]),
