@@ -1,8 +1,14 @@
+import io
+import json
+import re
+import zipfile
+
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
 from svdcore import InputError
+from svdlab.examples import DATA
 from svdlab.readers.documents import read_documents
 from tests.samples import xlsx
 
@@ -47,3 +53,146 @@ def test_any_text_gives_data_or_an_input_error(text):
         assert read_documents([("t.csv", text.encode())]).texts
     except InputError as error:
         assert str(error)
+
+
+ANSWERS = [
+    "The soup was cold",
+    "Friendly staff, warm bread",
+    "駅前の駐車場が狭かった",
+    "We waited an hour",
+]
+ROWS = "".join(f'{n},"{text}",{n % 2 + 3}\n' for n, text in enumerate(ANSWERS, 1))
+ALONE = "".join(f'"{text}"\n' for text in ANSWERS)
+
+
+def zipped(files):
+    out = io.BytesIO()
+    with zipfile.ZipFile(out, "w") as archive:
+        for name, data in files.items():
+            archive.writestr(name, data)
+    return out.getvalue()
+
+
+def docx(body):
+    document = f'<w:document xmlns:w="w"><w:body>{body}</w:body></w:document>'
+    return zipped({"[Content_Types].xml": "<Types/>", "word/document.xml": document})
+
+
+def paragraph(text):
+    return f"<w:p><w:r><w:t>{text}</w:t></w:r></w:p>"
+
+
+def word_table(rows):
+    cells = ("".join(f"<w:tc>{paragraph(cell)}</w:tc>" for cell in row) for row in rows)
+    return docx("<w:tbl>" + "".join(f"<w:tr>{row}</w:tr>" for row in cells) + "</w:tbl>")
+
+
+def read(data, name="file.csv", **overrides):
+    return read_documents([(name, data.encode() if isinstance(data, str) else data)], **overrides)
+
+
+SURVEYS = {
+    "question.csv": f"id,What did you think of your visit to our restaurant today?,stars\n{ROWS}",
+    "question alone.csv": f"ご来店の感想を自由にお書きください\n{ALONE}",
+    "comments.csv": f"# Exported: 2024-04-28\n# Source: a form\nid,comment,stars\n{ROWS}",
+    "title.csv": f"Guest survey\n\nid,comment,stars\n{ROWS}",
+    "two headers.csv": f"Details,,Values\nid,comment,stars\n{ROWS}",
+    "units.csv": f"id,comment,stars\n-,(free text),(1-5)\n{ROWS}",
+    "types.csv": f"id,comment,stars\nint,string,int\n{ROWS}",
+    "types of text.csv": "who,comment\nstring,string\n"
+    + re.sub(r"(?m)^\d(.*),\d", r"guest\1", ROWS),
+    "total.csv": f"id,comment,stars\n{ROWS}合計,4件,14\n",
+    "total alone.csv": f"comment\n{ALONE}Total\n",
+    "blank answers.csv": f"id,comment,stars\n7,,3\n{ROWS}8,N/A,1\n",
+    "repeated header.csv": "id,comment,stars\n" + ROWS.replace("\n3,", "\nid,comment,stars\n3,"),
+    "pasted": f"id,comment,stars\n{ROWS}",
+    "packed.zip": zipped({"readme.txt": "About", "a.csv": f"id,comment,stars\n{ROWS}"}),
+    "lines.jsonl": "\n".join(json.dumps({"id": 1, "a": {"text": text}}) for text in ANSWERS),
+    "list.json": json.dumps({"n": 4, "rows": [{"text": text} for text in ANSWERS]}, indent=1),
+    "strings.json": json.dumps(ANSWERS),
+    "paragraphs.docx": docx("<w:p/>".join(map(paragraph, ANSWERS))),
+    "table.docx": word_table([("No.", "Comment"), *enumerate(ANSWERS, 1)]),
+    "texts.zip": zipped({f"a/{n}.txt": x for n, x in enumerate(ANSWERS)} | {"a/.DS_Store": "\0"}),
+}
+
+
+@pytest.mark.parametrize("name", SURVEYS)
+def test_only_the_answers_are_documents(name):
+    assert read(SURVEYS[name], name).texts == ANSWERS
+
+
+def test_a_table_keeps_its_other_columns():
+    corpus = read("when;comment;stars\nMay 1 2024;Cold soup;2,5\nMay 2 2024;Very warm bread;-1\n")
+    assert (corpus.labels, corpus.text_column) == (["May 1 2024", "May 2 2024"], "comment")
+    assert corpus.column("stars").numbers.tolist() == [2.5, -1]
+
+
+def test_an_answer_that_reads_like_a_total_stays():
+    rows = "rating,comment\nAverage,Fine\nGood,The soup was hot\nPoor,Cold soup again\nAverage,OK\n"
+    assert len(read(rows).texts) == 4
+    assert read(SURVEYS["total alone.csv"], skip_footer=0).texts[-1] == "Total"
+
+
+def test_a_second_column_of_text_is_a_doubt_until_one_is_chosen():
+    rows = "liked,disliked\nthe warm bread and soup,the long wait outside\n"
+    rows += "our kind and quick waiter,a noisy table nearby\n"
+    assert "“disliked”" in read(rows).remarks.doubts[0]
+    chosen = read(rows, column="disliked")
+    assert (chosen.texts[0], chosen.remarks.doubts) == ("the long wait outside", [])
+
+
+def test_word_keeps_the_text_that_a_reader_sees():
+    runs = (
+        "<w:p><w:r><w:t>Sp</w:t></w:r><w:r><w:t>lit</w:t><w:br/><w:delText>gone</w:delText></w:r>"
+        "<w:ruby><w:rt><w:t>えき</w:t></w:rt><w:rubyBase><w:t>駅</w:t></w:rubyBase></w:ruby></w:p>"
+    )
+    assert read(docx(runs + paragraph("A &amp; B")), "a.docx").texts == ["Split 駅", "A & B"]
+
+
+def test_a_zip_names_its_documents_and_what_it_leaves_out():
+    files = {"XXXXXXXX/a.txt": "晴れです。".encode("cp932"), "b/b.docx": docx(paragraph("rain"))}
+    data = zipped(files | {"b/empty.txt": "", "b/photo.png": b"\x89PNG"})
+    corpus = read(data.replace(b"XXXXXXXX", "天気の話".encode("cp932")), "a.zip")
+    assert (corpus.labels, corpus.texts) == (["天気の話/a.txt", "b/b.docx"], ["晴れです。", "rain"])
+    assert corpus.columns == {"folder": ["天気の話", "b"]}
+    assert "photo.png" in corpus.remarks.doubts[0]
+    assert "empty.txt" in corpus.remarks.notes[-1]
+
+
+@pytest.mark.parametrize(
+    ("data", "cause"),
+    [
+        ('<?xml version="1.0"?>\n<!-- drawn -->\n<svg width="1">\n<g/>\n</svg>', "SVG"),
+        ("{\\rtf1\\ansi\nHello\\par\nWorld}", "RTF"),
+        ("1.5\n2.5e3\n3.5", "numbers"),
+        ("x,y\n1.5,2\n2.5,3\n3.5,4", "numbers"),
+        ("a b c\n1.5 2 3\n2.5 3 4\n3.5 4 5", "numbers"),
+        ('{"text": "one"}\n{"text": "two"}\n{"text": ', "Line 3 is not valid JSON"),
+        (docx("<w:p>"), "Word file is damaged"),
+        (zipped({"a.txt": "fine", "b.txt": "{\\rtf1 b}"}), "“b.txt” could not be read"),
+    ],
+    ids=range(8),
+)
+@pytest.mark.parametrize("name", ["file.txt", "file.csv"])
+def test_what_is_no_text_is_refused_by_name(name, data, cause):
+    with pytest.raises(InputError, match=cause):
+        read(data, name)
+
+
+@pytest.mark.parametrize(
+    ("data", "cause"),
+    [
+        ((DATA / "penguins.csv").read_bytes(), "table of numbers"),
+        ("city,height,rain\nOslo,23.5,763\nLima,154,16\nPune,560,722", "table of numbers"),
+        ("1,0,2\n0,3,0\n4,0,0", "table of numbers"),
+        ("<!DOCTYPE html>\n<p>One</p>\n<p>Two</p>", "HTML"),
+    ],
+    ids=range(4),
+)
+def test_what_may_be_no_text_is_doubted_by_name(data, cause):
+    assert cause in read(data).remarks.doubts[0]
+
+
+@pytest.mark.parametrize("name", ["deerwester.csv", "survey.csv", "english.txt", "japanese.txt"])
+def test_plain_files_raise_no_doubt(name):
+    assert not read((DATA / name).read_bytes(), name).remarks.doubts

@@ -1,0 +1,68 @@
+"""A ready term × document matrix."""
+
+from statistics import fmean
+
+import numpy as np
+
+from svdcore import InputError
+from svdcore.arrays import Floats
+from svdcore.messages import msg
+from svdlab import limits
+from svdlab.matrix import Matrix, distinct
+from svdlab.readers.documents.corpus import Corpus, only_numbers
+from svdlab.readers.remarks import Remarks
+from svdlab.readers.tables.grid import Grid, spread
+from svdlab.readers.tables.header_over_text import count_words
+from svdlab.readers.tables.numbers import is_number
+from svdlab.readers.tables.patterns import is_whole
+from svdlab.wording import quoted
+
+
+def holds_counts(grid: Grid) -> bool:
+    """Whether the rows are a word or two, followed by nothing but numbers."""
+    rows = [grid.cells(row, 50) for row in spread(range(1, len(grid.rows)), 200)]
+    filled = [cell for row in rows for cell in row[1:] if cell.strip()]
+    if not filled or min(map(len, rows)) < 3 or not all(map(is_number, filled)):
+        return False
+    return fmean(count_words(row[0]) for row in rows) <= 3
+
+
+def guessed_counts(matrix: Matrix) -> Corpus:
+    """As counts, though nobody said so: any table of numbers has this form."""
+    counts = np.nan_to_num(matrix.values)
+    has_terms = not all(map(is_number, matrix.row_labels))
+    if not has_terms and not (is_whole(counts) and (counts >= 0).all()):
+        raise only_numbers()
+    # Most words are absent from most documents.
+    if not has_terms or not is_whole(counts) or np.mean(counts == 0) < 0.1:
+        matrix.doubts.append(
+            msg(
+                "This is a table of numbers, and was read as counts of terms (rows) in documents "
+                "(columns). If it is something else, open it on the Decompose or PCA page."
+            )
+        )
+    return from_counts(matrix)
+
+
+def from_counts(matrix: Matrix) -> Corpus:
+    counts, terms = np.nan_to_num(matrix.values), matrix.row_labels
+    limits.DOCUMENTS.check(counts.shape[1])
+    if (counts < 0).any():
+        row, column = np.argwhere(counts < 0)[0]
+        raise InputError(
+            msg(
+                "This table of numbers cannot be term counts: {term} in {document} is negative. "
+                "Give counts of 0 or more, with terms as rows and documents as columns.",
+                term=quoted(terms[row]),
+                document=quoted(matrix.col_labels[column]),
+            )
+        )
+    layout = msg("Layout: terms as rows and documents as columns; blanks count as 0.")
+    remarks = Remarks([layout, *matrix.notes], matrix.doubts, matrix._reading.sheets)
+    texts = [_commonest(terms, column) for column in counts.T]
+    return Corpus(distinct(matrix.col_labels), texts, remarks, terms=terms, counts=counts)
+
+
+def _commonest(terms: list[str], counts: Floats) -> str:
+    """What stands for the text of a document that has none."""
+    return " ".join(terms[row] for row in np.argsort(-counts, kind="stable")[:12] if counts[row])
