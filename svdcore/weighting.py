@@ -29,3 +29,15 @@ def term_weights(
     entropy = -np.bincount(terms, shares * np.log(shares), term_count)
     # With n + 1, a word spread evenly over all n documents keeps a little weight.
     return np.asarray(1 - entropy / np.log(documents + 1))
+
+
+def bm25(counts: Floats, lengths: Floats) -> Floats:
+    """One word's Okapi BM25 score in each document, from its count there and the document's length.
+
+    The constants are the customary k₁ = 1.2 and b = 0.75, with Lucene's idf, which stays positive.
+    """
+    holders = np.count_nonzero(counts)
+    rarity = np.log1p((len(counts) - holders + 0.5) / (holders + 0.5))
+    return np.asarray(
+        rarity * 2.2 * counts / (counts + 1.2 * (0.25 + 0.75 * lengths / lengths.mean()))
+    )

@@ -2,20 +2,22 @@
 
 from __future__ import annotations
 
-from array import array
-from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import TYPE_CHECKING, get_args
 
 import numpy as np
 
 from svdcore import SVD, InputError, svd
-from svdcore.arrays import Floats, check_k
+from svdcore.arrays import Floats, Indices, check_k
+from svdcore.messages import msg, plural
 from svdcore.neighbours import unit_rows
-from svdcore.weighting import Weighting, local_weights, term_weights
+from svdcore.weighting import Weighting, bm25, local_weights, term_weights
 from svdlab import limits
-from svdlab.text.words import STOP_WORDS, is_unspaced, stem, terms_of
+from svdlab.text.cutter import Cutter, WordRules, is_japanese
+from svdlab.text.vocabulary import QueryWord, Vocabulary, count_words
+from svdlab.text.words import Word, folded
 from svdlab.wording import quoted
 
 if TYPE_CHECKING:
@@ -23,6 +25,8 @@ if TYPE_CHECKING:
 
 # The solver holds about 3k vectors of this length; rarer terms add nothing to the topics.
 MAX_TERMS = 60_000
+# The solver's vectors are this accurate, so anything shorter has no direction.
+NOISE = 1e-7
 
 
 @dataclass(frozen=True, eq=False)
@@ -32,10 +36,10 @@ class TextIndex:
     terms: list[str]
     counts: csr_array
     svd: SVD
-    _weighted: csr_array
     _weights: Floats
     _weighting: Weighting
-    _rows: dict[str, int]
+    _vocabulary: Vocabulary
+    _lengths: Floats
 
     @property
     def k(self) -> int:
@@ -46,33 +50,45 @@ class TextIndex:
 
     def similarities(self, query: str) -> Floats:
         """The cosine between the query and each document in topic space; 0 if no word is known."""
-        vector = self._vector(query)
-        folded = vector @ self.svd.U[:, : self.svd.rank]
-        if np.linalg.norm(folded) <= 1e-7 * np.linalg.norm(vector):
-            return np.zeros(self.counts.shape[1])
-        return np.asarray(unit_rows(document_points(self), 1e-7) @ folded / np.linalg.norm(folded))
+        return topic_scores(self, query_words(self, query))
 
-    def _vector(self, query: str) -> Floats:
-        counts = np.bincount(query_rows(self, query), minlength=len(self.terms))
-        return local_weights(counts.astype(np.float64), self._weighting) * self._weights
+    def search(self, query: str) -> Floats:
+        """A score for each document, higher for a better match: topics blended with BM25."""
+        words = query_words(self, query)
+        return blend(topic_scores(self, words), keyword_scores(self, words))
 
-
-def query_rows(index: TextIndex, query: str) -> list[int]:
-    """The rows of the query's known words. Without spaces, part of a term matches as well."""
-    rows = []
-    for term in terms_of(query):
-        if stem(term) in index._rows:
-            rows.append(index._rows[stem(term)])
-        elif is_unspaced(term) and term not in STOP_WORDS:
-            rows += [row for row, known in enumerate(index.terms) if term in known][:20]
-    return rows
+    @cached_property
+    def _directions(self) -> Floats:
+        return unit_rows(document_points(self), NOISE)
 
 
-def keyword_scores(index: TextIndex, query: str) -> Floats:
-    """The same cosine without the SVD: only shared words count."""
-    vector = index._vector(query)
-    lengths = np.sqrt(index._weighted.power(2).sum(axis=0)) * np.linalg.norm(vector)
-    return np.asarray((index._weighted.T @ vector) / np.where(lengths > 0, lengths, 1))
+def query_words(index: TextIndex, query: str) -> list[QueryWord]:
+    if not isinstance(query, str):
+        raise InputError(msg("The query must be a string."))
+    return index._vocabulary.look_up(query)
+
+
+def topic_scores(index: TextIndex, words: Sequence[QueryWord]) -> Floats:
+    rows, counts = np.unique([row for word in words for row in word.nearest], return_counts=True)
+    rows = rows.astype(np.intp)
+    vector = local_weights(counts.astype(np.float64), index._weighting) * index._weights[rows]
+    point = vector @ index.svd.U[rows, : index.svd.rank]
+    if np.linalg.norm(point) <= NOISE * np.linalg.norm(vector):
+        return np.zeros(index.counts.shape[1])
+    return np.asarray(index._directions @ point / np.linalg.norm(point))
+
+
+def keyword_scores(index: TextIndex, words: Sequence[QueryWord]) -> Floats:
+    """BM25, without the SVD: above 0 for just those documents that hold one of the words."""
+    scores = np.zeros(index.counts.shape[1])
+    for rows in {tuple(word.rows) for word in words if word.rows}:
+        scores += bm25(index.counts[list(rows)].sum(axis=0), index._lengths)
+    return scores
+
+
+def blend(topics: Floats, keywords: Floats) -> Floats:
+    """The power lifts the few best keyword matches, and leaves the rest in the topics' order."""
+    return np.asarray(topics + 0.5 * (keywords / (keywords.max() or 1.0)) ** 4)
 
 
 def document_points(index: TextIndex) -> Floats:
@@ -94,59 +110,73 @@ def index_documents(
     """
     texts = [] if isinstance(documents, str) else list(documents)
     if not texts or not all(isinstance(text, str) for text in texts):
-        raise InputError("documents must be a list of strings, with at least one.")
+        raise InputError(msg("documents must be a list of strings, with at least one."))
+    rules = WordRules() if stop_words is None else WordRules(frozenset(stop_words))
+    return index_texts(texts, rules, k, weighting, min_documents)
+
+
+def index_texts(
+    texts: Sequence[str], rules: WordRules, k: int, weighting: Weighting, min_documents: int
+) -> TextIndex:
     limits.DOCUMENTS.check(len(texts))
     limits.TEXT.check(sum(map(len, texts)))
-    stops = STOP_WORDS if stop_words is None else {word.casefold() for word in stop_words}
-    terms, counts = _count(texts, stops)
-    return index_counts(terms, counts, k, weighting, min_documents)
+    japanese = is_japanese(texts)
+    words, counts = count_words(texts, Cutter(rules, japanese))
+    kept = _widespread(counts, min_documents)
+    vocabulary = Vocabulary.of([words[row] for row in kept], rules, japanese)
+    return _factor(vocabulary, counts[kept], k, weighting)
 
 
 def index_counts(
-    terms: Sequence[str], counts: csr_array, k: int, weighting: Weighting, min_documents: int
+    terms: Sequence[str],
+    counts: Floats,
+    rules: WordRules,
+    k: int,
+    weighting: Weighting,
+    min_documents: int,
 ) -> TextIndex:
-    if weighting not in get_args(Weighting):
-        raise InputError(f"weighting is {quoted(weighting)}. Use log-entropy, tf-idf or counts.")
-    k = check_k(k, 1, max(limits.DOCUMENTS.value, 10_000))
+    """Ready terms stay as they are: only stop words are taken out."""
+    from scipy.sparse import csr_array
+
+    stops = set(map(folded, rules.stop_words))
+    rows = np.flatnonzero([folded(term) not in stops for term in terms])
+    sparse = csr_array(counts)
+    kept = rows[_widespread(sparse[rows], min_documents)]
+    japanese = is_japanese(terms)
+    cutter = Cutter(rules, japanese)
+    words: list[Word] = [cutter.whole(terms[row]) for row in kept]
+    return _factor(Vocabulary.of(words, rules, japanese), sparse[kept], k, weighting)
+
+
+def _widespread(counts: csr_array, min_documents: int) -> Indices:
     spread = np.diff(counts.indptr)
     common = np.sort(np.argsort(-spread, kind="stable")[:MAX_TERMS])
-    kept = common[spread[common] >= max(min_documents, 1)]
+    kept: Indices = common[spread[common] >= max(min_documents, 1)]
     if not len(kept):
         raise InputError(
-            f"No word is left that occurs in {min_documents} or more documents. Lower that "
-            "minimum, remove stop words, or add text."
+            plural(
+                "No word is left to count. Remove stop words, keep more parts of speech, or add "
+                "text.",
+                "No word is left that occurs in {count:,} or more documents. Lower that minimum, "
+                "remove stop words, or add text.",
+                max(min_documents, 1),
+            )
         )
-    counts, terms = counts[kept], [terms[row] for row in kept]
-    rows = np.repeat(np.arange(len(kept)), np.diff(counts.indptr))
+    return kept
+
+
+def _factor(vocabulary: Vocabulary, counts: csr_array, k: int, weighting: Weighting) -> TextIndex:
+    if weighting not in get_args(Weighting):
+        raise InputError(
+            msg("weighting is {name}. Use log-entropy, tf-idf or counts.", name=quoted(weighting))
+        )
+    k = check_k(k, 1, max(limits.DOCUMENTS.value, 10_000))
+    rows = np.repeat(np.arange(counts.shape[0]), np.diff(counts.indptr))
     weights = term_weights(rows, counts.data, counts.shape, weighting)
     weighted = counts.copy()
     weighted.data = local_weights(counts.data, weighting) * weights[rows]
     if weighting != "counts":  # or long documents would set the topics
         weighted.data /= np.sqrt(np.bincount(counts.indices, weighted.data**2))[counts.indices]
     result = svd(weighted, min(k, *counts.shape))
-    by_stem = {stem(term.casefold()): row for row, term in enumerate(terms)}
-    return TextIndex(terms, counts, result, weighted, weights, weighting, by_stem)
-
-
-def _count(texts: list[str], stops: Iterable[str]) -> tuple[list[str], csr_array]:
-    """Terms in order of first use, each shown in the spelling that came first."""
-    from scipy.sparse import coo_array
-
-    row_of: dict[str, int] = dict.fromkeys(stops, -1)
-    row_of_stem: dict[str, int] = {}
-    terms: list[str] = []
-    rows, counts, lengths = array("i"), array("d"), []
-    for text in texts:
-        found = Counter(terms_of(text))
-        for word in found:
-            if word not in row_of:
-                row_of[word] = row_of_stem.setdefault(stem(word), len(terms))
-                if row_of[word] == len(terms):
-                    terms.append(word)
-        rows.extend(map(row_of.__getitem__, found))
-        counts.extend(found.values())
-        lengths.append(len(found))
-    kept = np.asarray(rows) >= 0
-    places = np.asarray(rows)[kept], np.repeat(np.arange(len(texts)), lengths)[kept]
-    shape = len(terms), len(texts)
-    return terms, coo_array((np.asarray(counts)[kept], places), shape=shape).tocsr()
+    terms = [word.spelling for word in vocabulary.words]
+    return TextIndex(terms, counts, result, weights, weighting, vocabulary, counts.sum(axis=0))

@@ -5,8 +5,6 @@ from numpy.testing import assert_allclose
 from svdcore import InputError
 from svdlab import index_documents
 from svdlab.examples.texts import EXAMPLES
-from svdlab.text.index import keyword_scores
-from svdlab.text.words import STOP_WORDS, terms_of
 from tests import published
 
 TITLES = published.DEERWESTER_TITLES
@@ -29,7 +27,6 @@ def test_the_papers_query_finds_documents_without_a_shared_word(options):
     index = index_documents(TITLES, 2, **options)
     scores = index.similarities("human computer interaction")
     assert scores[:5].min() > 0.9 > 0.5 > scores[5:].max()
-    assert keyword_scores(index, "human computer interaction")[[2, 4]].tolist() == [0, 0]
 
 
 @pytest.mark.parametrize(("name", "rows"), [("english", range(6)), ("japanese", range(5))])
@@ -37,14 +34,6 @@ def test_examples_find_their_whole_subject(name, rows):
     example = EXAMPLES[name]
     scores = index_documents(example.load().texts, 4).similarities(example.defaults["q"])
     assert np.flatnonzero(scores > 0.8).tolist() == list(rows)
-
-
-def test_japanese_terms_are_words():
-    terms = (
-        set(terms_of("私はりんごが好きで、機械学習のｺﾝﾋﾟｭｰﾀをＡＩで動かしています。")) - STOP_WORDS
-    )
-    assert terms >= {"りんご", "機械学習", "機械", "学習", "コンピュータ", "ai"}
-    assert not terms & {"械学", "ています", "は", "きで"}
 
 
 @pytest.mark.parametrize(
@@ -59,7 +48,7 @@ def test_search_finds_parts_and_variants_of_words(query, row):
 
 def test_unknown_words_and_empty_documents_score_zero():
     index = index_documents(["red fruit", "", "the"])
-    assert index.similarities("zebra").tolist() == [0, 0, 0]
+    assert index.similarities("zebra").tolist() == index.search("").tolist() == [0, 0, 0]
     assert_allclose(index.similarities("red"), [1, 0, 0])
 
 

@@ -1,0 +1,79 @@
+"""Words without a dictionary: English by its stems, other scripts by their spaces."""
+
+import re
+from collections.abc import Iterator
+from functools import cache
+
+from svdlab.text.words import ENGLISH_STOP_WORDS, KANA, KANJI, Span, Word, folded, negated
+
+_MARKS = "\u0300-\u036f\u0900-\u0963\u0981-\u0dff\u0e31-\u0e4e"  # vowel signs, which \w omits
+LETTER = rf"(?:[^\W_{KANJI}{KANA}]|[{_MARKS}])"
+# A piece of one or two letters is no word by itself: Wi-Fi, e-mail, check-in.
+_HYPHENATED = rf"(?<!-)(?:(?:non|[a-z][a-z]?)-[a-z]+|[a-z]+-[a-z0-9][a-z0-9]?)(?!-|{LETTER})"
+_WORD = rf"{_HYPHENATED}|{LETTER}+"
+_AUXILIARY = "do|does|did|ca|can|could|wo|will|would|should|must|has|have|had"
+_NOT = rf"(?:(?:{_AUXILIARY}) ?not|[a-z]+n['’]t|not|never)\b"
+_LINKING = "be|been|feel|felt|look|seem|smell|sound|taste"
+_DEGREE = "a|all|always|an|as|at|especially|even|exactly|overly|particularly|quite|really|so"
+_BETWEEN = rf"(?:{_LINKING}|{_DEGREE}|terribly|that|the|too|very)\b"
+_TOKEN = re.compile(
+    rf"(?=[^\s\u3000-\u9fff])"  # one quick test passes over most Japanese
+    rf"(?:{_NOT}(?: +{_BETWEEN})*(?: +(?:{_WORD}))?|(?<=[a-z])['’](?:ll|re|ve)\b|{_WORD})",
+    re.IGNORECASE,
+)
+_DENIAL = re.compile(_NOT)
+_DENIED_VERB = re.compile(rf"(?:(?:{_AUXILIARY}) ?n[o'’]t|never) (?!(?:{_LINKING}) )")
+_UNSPACED = re.compile(f"[{KANJI}]+|[{KANA}]{{2,}}")
+
+
+class SpacedCutter:
+    """For one thread, as its stemmer is."""
+
+    def __init__(self) -> None:
+        import Stemmer
+
+        self._stem = Stemmer.Stemmer("english", 0).stemWord
+        self._word = cache(self._read)
+
+    def words(self, text: str) -> Iterator[Word]:
+        return filter(None, map(self._word, _TOKEN.findall(text)))
+
+    def spans(self, text: str) -> Iterator[Span]:
+        for found in _TOKEN.finditer(text):
+            if word := self._word(found[0]):
+                yield Span(*found.span(), word)
+
+    def _read(self, token: str) -> Word | None:
+        token = " ".join(folded(token).split())
+        if not _DENIAL.match(token):
+            return self._plain(token)
+        word = self._plain(token.rpartition(" ")[2])
+        if word is None or word.spelling in ENGLISH_STOP_WORDS or _DENIAL.match(word.spelling):
+            return None
+        # "Did not sleep" is still about sleep, but "not clean" must not be found as clean.
+        parts = (word.key,) if _DENIED_VERB.match(token) else ()
+        return Word(negated(word.key), f"not {word.spelling}", parts)
+
+    def _plain(self, spelling: str) -> Word | None:
+        if len(spelling) < 2 or spelling.isdigit() or spelling[0] in "'’":
+            return None
+        pieces = spelling.split("-")
+        has_parts = len(pieces) > 1 and pieces[0] != "non"
+        parts = tuple(self._stem(piece) for piece in pieces if has_parts and len(piece) > 2)
+        return Word(self._stem("".join(pieces)), spelling, parts)
+
+
+class PairCutter:
+    """Chinese has no spaces, and most of its words are pairs of characters."""
+
+    def words(self, text: str) -> Iterator[Word]:
+        return (span.word for span in self.spans(text))
+
+    def spans(self, text: str) -> Iterator[Span]:
+        for run in _UNSPACED.finditer(text):
+            start, end = run.span()
+            whole = [(start, end)] if end - start <= 6 else []
+            pairs = [(at, at + 2) for at in range(start, end - 1)] if end - start > 2 else []
+            for left, right in whole + pairs:
+                spelling = folded(text[left:right])
+                yield Span(left, right, Word(spelling, spelling))
