@@ -2,12 +2,13 @@
 
 from functools import partial
 
+from svdcore.messages import msg
 from svdlab.examples import DATA, Example
 from svdlab.readers import read_matrix
 from svdlab.readers.documents import Corpus, from_counts, read_documents
 
 
-def _lines(name: str) -> Corpus:
+def _documents(name: str) -> Corpus:
     return read_documents([(name, (DATA / name).read_bytes())])
 
 
@@ -17,23 +18,38 @@ def _deerwester() -> Corpus:
 
 EXAMPLES: dict[str, Example[Corpus]] = {
     "english": Example(
-        "Four subjects in English",
-        "Written for SVD Lab. A search for “astronaut” also finds the space notes that never use "
-        "the word.",
-        partial(_lines, "english.txt"),
+        msg("Four subjects in English"),
+        msg(
+            "Written for SVD Lab. A search for “astronaut” also finds the space notes that never "
+            "use the word."
+        ),
+        partial(_documents, "english.txt"),
         {"q": "astronaut", "k": "4"},
     ),
     "japanese": Example(
-        "Four subjects in Japanese",
-        "Written for SVD Lab. A search for 台風 also finds the weather notes that never use "
-        "the word.",
-        partial(_lines, "japanese.txt"),
+        msg("Four subjects in Japanese"),
+        msg(
+            "Written for SVD Lab. A search for 台風 also finds the weather notes that never use "
+            "the word."
+        ),
+        partial(_documents, "japanese.txt"),
         {"q": "台風", "k": "4"},
     ),
+    "survey": Example(
+        msg("A hotel survey in Japanese"),
+        msg(
+            "Made-up answers, each with a branch and a rating. The group that complains of noise "
+            "has the lowest ratings, and comes mostly from one branch."
+        ),
+        partial(_documents, "survey.csv"),
+        {"k": "8", "phrases": "露天風呂"},
+    ),
     "deerwester": Example(
-        "Deerwester's 12×9 counts",
-        "From Deerwester and others, 1990. At k = 2, c3 and c5 match the query without sharing a "
-        "word with it.",
+        msg("Deerwester's 12×9 counts"),
+        msg(
+            "From Deerwester and others, 1990. At k = 2, c3 and c5 match the query without "
+            "sharing a word with it."
+        ),
         _deerwester,
         {"q": "human computer interaction", "k": "2", "weighting": "counts"},
     ),

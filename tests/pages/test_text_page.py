@@ -1,5 +1,49 @@
-from tests.pages.driving import start, words
+import re
+
+from tests.pages.driving import choose, load, start, walk, widget, words
+
+
+def html(app):
+    return " ".join(element.proto.body for element in app.get("html"))
+
+
+def ranks(app):
+    return [int(rank) for rank in re.findall(r'class="rank">(\d+)', html(app))]
 
 
 def test_a_query_with_no_known_word_says_so():
     assert "None of these words" in words(start("topics", q="zebra"))
+
+
+def test_hits_are_marked_and_those_by_topic_alone_can_be_listed():
+    app = start("topics")
+    assert html(app).count("<mark>astronaut</mark>") == 2
+    assert "7 hits. 5 hold none of the query's words, the first at rank 3" in words(app)
+    widget(app.toggle, "Only hits without the query's words").set_value(True).run()
+    assert ranks(app) == [3, 4, 5, 6, 7]
+    assert ranks(choose(app, method="keywords")) == [1, 2]
+
+
+def test_more_hits_on_request():
+    app = choose(start("topics"), q="rocket bread goal bank")
+    assert len(ranks(app)) == 6
+    assert len(ranks(widget(app.button, "Show more hits").click().run())) == 20
+
+
+def test_groups_follow_their_number_and_meet_the_files_columns():
+    app = start("topics", example="survey", groups="6", by="満足度")
+    assert html(app).count("<section>") == 6
+    table = app.dataframe[0].value
+    assert "うるさい" in table["group"][table["mean"].idxmin()]
+    widget(app.number_input, "Number of groups").set_value(3).run()
+    assert html(app).count("<section>") == len(app.dataframe[0].value) == 3
+
+
+def test_an_old_links_stop_words_replace_the_built_in_ones():
+    app = start("topics", q="the astronaut", stop="astronaut", min="2", weighting="tf-idf")
+    assert set(re.findall("<mark>(.*?)<", html(app))) == {"The", "the"}
+
+
+def test_settings_for_other_data_do_not_break_a_tiny_file():
+    app = start("topics", example="survey", by="満足度", colour="店舗", groups="50", first="7")
+    assert not walk(load(app, b"red\nred", "tiny.txt"))

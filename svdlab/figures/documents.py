@@ -1,0 +1,142 @@
+"""Documents to read, as HTML with their words marked, and the map of them."""
+
+import html
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+from itertools import accumulate
+from typing import NamedTuple
+
+import plotly.graph_objects as go
+
+from svdcore.messages import msg, plural
+from svdlab.figures.points import Cloud, scatter
+from svdlab.figures.style import GREY
+from svdlab.locale import tr, translated
+from svdlab.readers.documents import Corpus
+from svdlab.text.crosstab import holds_numbers
+from svdlab.text.groups import Group, Grouping
+from svdlab.text.index import TextIndex
+from svdlab.text.search import Marked, marked
+from svdlab.text.topics import map_points
+from svdlab.wording import percent, shortened
+
+# A longer text opens on a click. One past the last size is whole only in the downloads.
+_EXCERPT, _LEAD, _LONGEST = 240, 60, 100_000
+_TYPICAL, _LONGEST_TYPICAL = 3, 5000
+_NAMING_WORDS = 3
+
+
+class Entry(NamedTuple):
+    """A document in a list. `remark` is a message that sets it apart from the others."""
+
+    rank: int
+    row: int
+    score: float
+    remark: str = ""
+
+
+def document_list(
+    corpus: Corpus, index: TextIndex, entries: Sequence[Entry], terms: Iterable[int] = ()
+) -> str:
+    passages = _passages(index, [corpus.texts[entry.row] for entry in entries], terms, _LONGEST)
+    items = (
+        f'<li><span class="rank">{entry.rank or ""}</span><div>{passage}</div>'
+        f'<span class="about">{_tag(entry.remark)} <bdi>{_label(corpus, entry.row)}</bdi> · '
+        f"{entry.score:.2f}</span></li>"
+        for entry, passage in zip(entries, passages, strict=True)
+    )
+    return f'<ol class="svd-documents">{"".join(items)}</ol>'
+
+
+def group_cards(corpus: Corpus, index: TextIndex, grouping: Grouping) -> str:
+    cards = (_card(corpus, index, n, group) for n, group in enumerate(grouping.groups, 1))
+    return f'<div class="svd-groups">{"".join(cards)}</div>'
+
+
+def _card(corpus: Corpus, index: TextIndex, n: int, group: Group) -> str:
+    size = plural(
+        "{count:,} document, {share}",
+        "{count:,} documents, {share}",
+        len(group.members),
+        share=percent(len(group.members) / len(corpus.texts)),
+    )
+    words = " ".join(
+        f'<span class="word">{html.escape(index.terms[term])} <small>{holders:,}</small></span>'
+        for term, holders in zip(group.terms, group.holders, strict=True)
+    )
+    # Copies of one answer would fill every place.
+    texts = list(dict.fromkeys(corpus.texts[row] for row in group.members))[:_TYPICAL]
+    typical = "".join(f"<li>{text}</li>" for text in _passages(index, texts, (), _LONGEST_TYPICAL))
+    return (
+        f'<section><b>{tr("Group {n}", n=n)}</b> <span class="about">{translated(size)}</span>'
+        f"<p>{words}</p><ul>{typical}</ul></section>"
+    )
+
+
+def _label(corpus: Corpus, row: int) -> str:
+    return html.escape(tr("document {label}", label=shortened(corpus.labels[row], 40)))
+
+
+def _tag(remark: str) -> str:
+    return f'<span class="tag">{html.escape(translated(remark))}</span>' if remark else ""
+
+
+def _passages(index: TextIndex, texts: list[str], terms: Iterable[int], most: int) -> list[str]:
+    shown = marked(index, (text[:most] for text in texts), terms)
+    return [_passage(pieces, len(text)) for pieces, text in zip(shown, texts, strict=True)]
+
+
+def _passage(pieces: Marked, length: int) -> str:
+    """A short text whole; of a long one, the part at its first mark, which opens to the rest."""
+    starts = list(accumulate((len(text) for text, _ in pieces), initial=0))
+    whole = _between(pieces, 0, length)
+    if length <= _EXCERPT + _LEAD:
+        return whole
+    if length > starts[-1]:
+        whole += f" … <i>{tr('The rest is in the downloads.')}</i>"
+    first = next((at for at, (_, is_marked) in zip(starts, pieces, strict=False) if is_marked), 0)
+    start = max(min(first - _LEAD, length - _EXCERPT), 0)
+    excerpt = _between(pieces, start, start + _EXCERPT)
+    before, after = "… " * (start > 0), " …" * (start + _EXCERPT < length)
+    return (
+        f'<details><summary><span class="closed">{before}{excerpt}{after} <u>{tr("Read in full")}'
+        f'</u></span><u class="opened">{tr("Show less")}</u></summary>{whole}</details>'
+    )
+
+
+def _between(pieces: Marked, start: int, end: int) -> str:
+    parts, at = [], 0
+    for text, is_marked in pieces:
+        if part := html.escape(text[max(start - at, 0) : max(end - at, 0)]):
+            parts.append(f"<mark>{part}</mark>" if is_marked else part)
+        at += len(text)
+    return "".join(parts)
+
+
+def group_names(index: TextIndex, grouping: Grouping) -> list[str]:
+    return [
+        f"{n}: {' '.join(index.terms[term] for term in group.terms[:_NAMING_WORDS])}"
+        for n, group in enumerate(grouping.groups, 1)
+    ]
+
+
+def document_map(corpus: Corpus, index: TextIndex, first: int, colour: Grouping | str) -> go.Figure:
+    """On the topics `first` and the next, coloured by the groups or by a column of the file."""
+    points, term_points, terms = map_points(index, first)
+    labels = [f"{x}: {text[:70]}" for x, text in zip(corpus.labels, corpus.texts, strict=True)]
+    documents = _coloured(
+        Cloud(msg("documents"), points, labels, named=False), corpus, index, colour
+    )
+    names = [index.terms[term] for term in terms]
+    words = Cloud(msg("terms"), term_points, names, colour=GREY, symbol="diamond-open")
+    return scatter([documents, words], [tr("topic {n}", n=first + n) for n in (1, 2)])
+
+
+def _coloured(cloud: Cloud, corpus: Corpus, index: TextIndex, colour: Grouping | str) -> Cloud:
+    if isinstance(colour, Grouping):
+        names = [*group_names(index, colour), ""]
+        return replace(cloud, groups=[names[x] for x in colour.labels], colour_title=tr("group"))
+    column = corpus.column(colour)
+    if holds_numbers(column) and len(set(column.texts)) > 2:
+        return replace(cloud, amounts=column.numbers, colour_title=colour)
+    return replace(cloud, groups=column.texts, colour_title=colour)

@@ -1,0 +1,109 @@
+"""The Text page's search, and documents like a chosen one."""
+
+from collections.abc import Iterable, Sequence
+from functools import partial
+
+import numpy as np
+import streamlit as st
+
+from svdcore.arrays import Indices
+from svdcore.messages import listed, msg, plural, sentences
+from svdcore.neighbours import nearest
+from svdlab import TextIndex
+from svdlab.figures.documents import Entry, document_list
+from svdlab.locale import language, tr
+from svdlab.text.index import document_points
+from svdlab.text.search import Hits, find
+from svdlab.ui.elements import aside, literal, say
+from svdlab.ui.text_input import Here
+from svdlab.wording import quoted
+
+_METHODS = {
+    "blend": msg("Topics and keywords"),
+    "topics": msg("Topics alone"),
+    "keywords": msg("Keywords alone"),
+}
+_MOST_HITS, _SIMILAR = 500, 10
+
+
+def search(here: Here, index: TextIndex) -> None:
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        query = here.settings.text("q", msg("Search"), max_chars=2000)
+        here.settings.choice("method", msg("Rank by"), _METHODS, width=210)
+    with st.container():  # one element, so that the tabs below keep their place
+        if query.strip():
+            _results(here, index, find(index, query, here.options.method))
+
+
+def _results(here: Here, index: TextIndex, hits: Hits) -> None:
+    if not hits.terms:
+        st.info(
+            literal(
+                msg("None of these words is in the index. Try others, or check the stop words.")
+            )
+        )
+        return
+    if not len(hits.places):
+        say(msg("Nothing matches: these words lie outside the first k topics. Raise k."))
+        return
+    places = hits.places
+    with st.container(horizontal=True, vertical_alignment="center"):
+        say(_finding(hits))
+        label = msg("Only hits without the query's words")
+        if len(hits.by_topic_alone) and here.settings.flag("wordless", label):
+            places = hits.by_topic_alone
+    shown = min(max(here.options.hits, 1), _MOST_HITS)
+    _show(here, index, _entries(hits, places[:shown]), hits.terms)
+    _more_or_fewer(here, shown, len(places))
+
+
+def _finding(hits: Hits) -> str:
+    wordless = hits.by_topic_alone
+    added = plural(
+        "{count:,} holds none of the query's words, at rank {rank:,}: the SVD found it by topic.",
+        "{count:,} hold none of the query's words, the first at rank {rank:,}: the SVD found them "
+        "by topic.",
+        len(wordless),
+        rank=wordless[0] + 1 if len(wordless) else 0,
+    )
+    unknown = msg("Not in the index: {words}.", words=listed(map(quoted, hits.unknown)))
+    return sentences(
+        plural("{count:,} hit.", "{count:,} hits.", len(hits.places)),
+        added if len(wordless) else None,
+        unknown if hits.unknown else None,
+    )
+
+
+def _entries(hits: Hits, places: Indices) -> list[Entry]:
+    return [
+        Entry(place + 1, row, hits.scores[row], "" if hits.keywords[row] else msg("no query word"))
+        for place, row in zip(places.tolist(), hits.ranking[places].tolist(), strict=True)
+    ]
+
+
+def _more_or_fewer(here: Here, shown: int, found: int) -> None:
+    usual, show = type(here.options).hits, partial(here.settings.set, "hits")
+    with st.container(horizontal=True, vertical_alignment="center"):
+        if shown < min(found, _MOST_HITS):
+            st.button(tr("Show more hits"), on_click=show, args=(max(2 * shown, 20),))
+        if min(shown, found) > usual:
+            st.button(tr("Show fewer"), on_click=show, args=(None,))
+        if found > shown == _MOST_HITS:
+            aside(msg("The rest is in the downloads."))
+
+
+def similar_documents(here: Here, index: TextIndex) -> None:
+    corpus = here.data.content
+    row = here.settings.pick("document", msg("Documents like"), corpus.labels)
+    near = [pair for pair in nearest(document_points(index), row, _SIMILAR) if pair[1] > 0.005]
+    entries = [Entry(rank, other, cosine) for rank, (other, cosine) in enumerate(near, 1)]
+    terms = np.flatnonzero(index.counts[:, [row]].toarray()).tolist()
+    _show(here, index, [Entry(0, row, 1.0, msg("chosen")), *entries], terms)
+    say(msg("The nearest documents by their cosine in topic space, with the shared words marked."))
+
+
+def _show(here: Here, index: TextIndex, entries: Sequence[Entry], terms: Iterable[int]) -> None:
+    corpus, marks = here.data.content, tuple(terms)
+    seconds = sum(len(corpus.texts[entry.row]) for entry in entries) / 3e5
+    job = partial(document_list, corpus, index, entries, marks)
+    st.html(here.work(msg("Marking the words"), (*entries, marks, language()), seconds, job))

@@ -1,0 +1,36 @@
+import numpy as np
+from numpy.testing import assert_allclose
+
+from svdlab import index_documents
+from svdlab.examples.texts import EXAMPLES
+from svdlab.figures.documents import Entry, document_list, document_map, group_cards
+from svdlab.readers.documents import Corpus
+from svdlab.readers.remarks import Remarks
+from svdlab.text.groups import group_documents
+
+
+def test_a_long_text_shows_its_first_match_and_opens_in_full():
+    texts = ["filler " * 200 + "<b>Kidneys</b>" + " tail" * 200, "<i>liver"]
+    corpus, index = Corpus(["<a>", "2"], texts, Remarks()), index_documents(texts)
+    page = document_list(corpus, index, [Entry(1, 0, 0.5)], [index.terms.index("kidneys")])
+    excerpt, whole = page.split("</summary>")
+    assert "&lt;b&gt;<mark>Kidneys</mark>&lt;/b&gt;" in excerpt
+    assert (excerpt.count("filler"), whole.count("filler"), whole.count(" tail")) == (8, 200, 200)
+    assert "&lt;a&gt;" in page
+    assert "&lt;i&gt;liver" in group_cards(corpus, index, group_documents(index))
+
+
+def test_the_map_has_each_document_at_its_scores_in_its_colour():
+    corpus = EXAMPLES["survey"].load()
+    index = index_documents(corpus.texts, 6, weighting="counts")
+    scores, grouping = index.counts.T @ index.svd.U[:, 1:3], group_documents(index, 4)
+    for group, trace in zip(
+        grouping.groups, document_map(corpus, index, 1, grouping).data, strict=False
+    ):
+        assert_allclose(np.c_[trace.x, trace.y], scores[np.sort(group.members)], atol=1e-4)
+        assert index.terms[group.terms[0]] in trace.name
+    for trace in document_map(corpus, index, 1, "店舗").data[:3]:
+        rows = np.array(corpus.columns["店舗"]) == trace.name
+        assert_allclose(np.c_[trace.x, trace.y], scores[rows], atol=1e-4)
+    ratings = document_map(corpus, index, 1, "満足度").data[0].marker.color
+    assert list(ratings) == list(map(float, corpus.columns["満足度"]))
