@@ -5,6 +5,7 @@ import io
 import json
 import sys
 from collections.abc import Sequence
+from contextlib import closing
 from dataclasses import replace
 from importlib import import_module
 from pathlib import Path
@@ -12,11 +13,11 @@ from typing import Any
 
 from svdcore import InputError
 from svdcore.arrays import check_k
-from svdcore.messages import msg
+from svdcore.messages import listed, msg
 from svdlab.exports.tables import Builders
 from svdlab.files import File
-from svdlab.flags import chosen_settings, parser_for
-from svdlab.readers.matrices import load_bytes
+from svdlab.flags import chosen_settings, flags_beyond, parser_for
+from svdlab.readers.packing import load_bytes
 from svdlab.stages import at_once
 from svdlab.studies.study import Study
 from svdlab.wording import quoted
@@ -29,6 +30,9 @@ COMMANDS = {
     "recommend": "Suggest items to every user, from ratings or a log of purchases.",
     "topics": "Find the topics and groups in documents.",
 }
+ON_DASK = "decompose", "pca"
+
+Outcome = tuple[dict[str, Any], list[str]]  # the JSON, and the same in words
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
@@ -39,7 +43,9 @@ def main(arguments: Sequence[str] | None = None) -> int:
         return _serve(words)
     study = import_module(f"svdlab.studies.{words[0]}").STUDY
     try:
-        _run(study, parser_for(study, COMMANDS[words[0]]).parse_args(words[1:]))
+        parser = parser_for(study, COMMANDS[words[0]], on_dask=words[0] in ON_DASK)
+        given = parser.parse_args(words[1:])
+        _print(*(_run if given.scheduler is None else _run_on_dask)(study, given), given.json)
     except InputError as error:
         print(f"svdlab: {error}", file=sys.stderr)
         return 1
@@ -70,8 +76,10 @@ def _serve(words: list[str]) -> int:
     return 0
 
 
-def _run(study: Study[Any, Any, Any], given: argparse.Namespace) -> None:
-    data = study.kind.read([_open(path) for path in given.files], given.overrides)
+def _run(study: Study[Any, Any, Any], given: argparse.Namespace) -> Outcome:
+    # A pivot needs the lines as they are, even where they would pass for a list of entries.
+    overrides = ({"layout": "table"} if "pivot" in given.settings else {}) | given.overrides
+    data = study.kind.read([_open(path) for path in given.files], overrides)
     attachments = {key: _open(path) for key, path in given.attachments.items()}
     data = replace(data, attachments={**data.attachments, **attachments})
     settings = chosen_settings(given)
@@ -83,11 +91,33 @@ def _run(study: Study[Any, Any, Any], given: argparse.Namespace) -> None:
         _write(
             study.files(result, options, k), given.out, [*given.files, *given.attachments.values()]
         )
-    record = study.record(result, options, k)
-    if given.json:
+    return study.record(result, options, k), study.summary(result, options, k)
+
+
+def _run_on_dask(study: Study[Any, Any, Any], given: argparse.Namespace) -> Outcome:
+    from svdlab.large.progress import Meter
+    from svdlab.studies import large
+
+    if flags := flags_beyond(study, given, large.SETTINGS + large.OVERRIDES):
+        raise InputError(
+            msg(
+                "--scheduler cannot be combined with {flags}. Leave out one or the other.",
+                flags=listed(flags),
+            )
+        )
+    if len(given.files) > 1:
+        raise InputError(msg("--scheduler takes one file, or one folder that holds all the parts."))
+    options, _ = study.options.parse(given.settings)
+    path, overrides = Path(given.files[0]), given.overrides
+    with closing(Meter(sys.stderr)) as meter:
+        return large.run(study.key, path, overrides, options, given.scheduler, given.out, meter)
+
+
+def _print(record: dict[str, Any], summary: list[str], as_json: bool) -> None:
+    if as_json:
         print(json.dumps(record, indent=2))
         return
-    title, *rest = study.summary(result, options, k) or [""]
+    title, *rest = summary or [""]
     notes = (f"  {note}" for note in record["notes"])
     print(title, *notes, *(f"Doubt: {doubt}" for doubt in record["doubts"]), *rest, sep="\n")
 

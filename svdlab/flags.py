@@ -1,24 +1,32 @@
 """A study's command line, built from its declared options, attachments and import overrides."""
 
 import argparse
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from pathlib import Path
 from typing import Any
 
 from svdlab.options import TEXTS, Flag, Spelling
-from svdlab.studies.study import Study
+from svdlab.studies.study import Override, Study
 
 
-def parser_for(study: Study[Any, Any, Any], description: str) -> argparse.ArgumentParser:
-    """Parsing gives `files`, `out`, `json`, `settings`, `attachments` and `overrides`."""
+def parser_for(
+    study: Study[Any, Any, Any], description: str, *, on_dask: bool = False
+) -> argparse.ArgumentParser:
+    """Parsing gives `files`, `out`, `json`, `scheduler`, `settings`, `attachments`, `overrides`."""
     parser = argparse.ArgumentParser(
         f"svdlab {study.key}", description=description, allow_abbrev=False
     )
-    parser.set_defaults(settings={}, attachments={}, overrides={})
+    parser.set_defaults(settings={}, attachments={}, overrides={}, scheduler=None)
     add = parser.add_argument
     add("files", nargs="+" if study.kind.several else 1, metavar="FILE", help=study.kind.formats)
     add("--out", type=Path, metavar="DIR", help="write the result's files here")
     add("--json", action="store_true", help="print JSON")
+    if on_dask:
+        add(
+            "--scheduler",
+            metavar="local|ADDRESS",
+            help="read a file or folder of any size in blocks, on this machine or a Dask cluster",
+        )
     for name, declaration in study.options.declared().items():
         rivals = parser.add_mutually_exclusive_group() if len(declaration.flags) > 1 else parser
         for flag in declaration.flags:
@@ -30,7 +38,7 @@ def parser_for(study: Study[Any, Any, Any], description: str) -> argparse.Argume
     add = parser.add_argument_group("import overrides").add_argument
     for override in study.kind.overrides:
         add(
-            override.flag or f"--{override.name.replace('_', '-')}",
+            _flag_of(override),
             help=override.help,
             type=override.parse,
             nargs="+" if override.several else None,
@@ -44,6 +52,21 @@ def chosen_settings(given: argparse.Namespace) -> dict[str, str]:
     settings: dict[str, str] = given.settings
     # A link's k is clamped to what is computed; a command computes as far as its k.
     return {"components": settings["k"], **settings} if "k" in settings else settings
+
+
+def flags_beyond(
+    study: Study[Any, Any, Any], given: argparse.Namespace, known: Collection[str]
+) -> list[str]:
+    """The flags that were given for settings, attachments or overrides other than `known`."""
+    declared = study.options.declared()
+    flags = {name: declared[name].flags[0].name for name in given.settings}
+    flags |= {one.key: one.flag.name for one in study.attachments if one.key in given.attachments}
+    flags |= {x.name: _flag_of(x) for x in study.kind.overrides if x.name in given.overrides}
+    return [flag for name, flag in flags.items() if name not in known]
+
+
+def _flag_of(override: Override) -> str:
+    return override.flag or f"--{override.name.replace('_', '-')}"
 
 
 def _taking(name: str, flag: Flag, spelling: Spelling[Any]) -> dict[str, Any]:

@@ -1,0 +1,1 @@
+"""Matrices larger than memory: read in blocks, factored on Dask, written in blocks."""
