@@ -15,6 +15,7 @@ from svdlab.ui.elements import aside, literal, say
 from svdlab.ui.frame import show
 from svdlab.ui.matrix_input import matrix_controls, say_what_was_done
 from svdlab.ui.rank import rank_control
+from svdlab.ui.sample_view import or_sample
 from svdlab.ui.share import share_panel
 
 FORMS = {"thin": msg("Thin"), "truncated": msg("Truncated to k"), "full": msg("Full")}
@@ -70,4 +71,4 @@ def method_and_checks(here: Here, analysis: Analysis) -> None:
             aside(fact)
 
 
-show(STUDY, draw)
+show(STUDY, or_sample(draw))

@@ -15,6 +15,7 @@ from svdlab.ui.frame import show
 from svdlab.ui.matrix_input import matrix_controls, offer_more, say_how_shaped
 from svdlab.ui.pca_plot import Here
 from svdlab.ui.rank import rank_control
+from svdlab.ui.sample_view import or_sample
 from svdlab.ui.share import share_panel
 
 
@@ -44,4 +45,4 @@ def draw(here: Here) -> None:
     share_panel(here, k, **({"colour": view.colour.name} if view.colour else {}))
 
 
-show(STUDY, draw)
+show(STUDY, or_sample(draw))
