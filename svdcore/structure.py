@@ -109,7 +109,7 @@ def _counted(count: int, enough: int) -> Finding:
         return Finding(enough, reason)
     reason = plural(
         "Only {count:,} component stands clear of the noise.",
-        "That many components stand clear of the noise.",
+        "The first {count:,} components stand clear of the noise.",
         count,
     )
     return Finding(count, reason)
