@@ -18,6 +18,8 @@ from svdcore.messages import listed, msg, plural, sentences
 from svdcore.redundancy import Redundant
 from svdcore.scaling import Preparation, Scaling, fit_scaling
 from svdcore.solvers import RESIDUAL
+from svdcore.values import Values, is_sparse
+from svdlab import limits
 from svdlab.shaping.table import Table
 from svdlab.wording import number, percent, quoted
 
@@ -37,6 +39,13 @@ def default_components(shape: tuple[int, ...]) -> int:
     """All of them if that is quick, else the leading ones."""
     is_quick = seconds_to_factor(shape) <= _PATIENCE_SECONDS
     return min(shape) if is_quick or min(shape) <= 2 * LEADING_COMPONENTS else LEADING_COMPONENTS
+
+
+def most_components(values: Values) -> int:
+    """The factors of a sparse matrix are dense, so they may fill what a dense matrix may."""
+    short, long = sorted(values.shape)
+    room = max(limits.CELLS.value, limits.CELLS.default) // long
+    return min(short, max(room, 1)) if is_sparse(values) else short
 
 
 @dataclass(frozen=True, eq=False)
@@ -119,7 +128,7 @@ def _at_least(figure: str, is_bound: bool) -> str:
 def analyse(table: Table, prep: Preparation = "none", components: int | None = None) -> Analysis:
     values = table.values
     scaling = fit_scaling(values, prep)
-    count = components or default_components(values.shape)
+    count = min(components or default_components(values.shape), most_components(values))
     result = scaling.factor(values, count, 0.0 if table.filled is None else FILL_ROUNDING)
     fit = Approximation(values, table.filled, scaling, result)
     advice = advise(result, measured_columns(values, scaling, result))

@@ -3,12 +3,13 @@
 import numpy as np
 
 from svdcore.arrays import Floats
+from svdcore.messages import msg
 from svdcore.solvers import Triplets, lanczos
 from svdcore.solvers.bases import project
 
 # λₖ is off by a small multiple of ε·λ₁. At this ratio σₖ keeps 10 digits or more.
 SMALLEST_RATIO = 1e-6
-_METHOD = "Gram matrix"
+_METHOD = msg("Gram matrix")
 
 
 def cost_in_products(shape: tuple[int, ...]) -> int:

@@ -8,6 +8,7 @@ residuals. A is only ever multiplied, so it may be sparse, and it is never squar
 import numpy as np
 
 from svdcore.arrays import Operator
+from svdcore.messages import msg
 from svdcore.solvers import Triplets
 from svdcore.solvers.bases import (
     RELATIVE_RESIDUAL,
@@ -62,7 +63,7 @@ def _iterate(A: Operator, k: int, block: int, size: int, max_products: int) -> T
         pending = int(np.count_nonzero(residuals > allowed))
         if not pending or products >= max_products:
             U = (W[:, :k].T @ P[:used]).T
-            return Triplets(U, s[:k], Zt[:k] @ Q[:used], "block Krylov", not pending, tie=1e-6)
+            return Triplets(U, s[:k], Zt[:k] @ Q[:used], msg("block Krylov"), not pending, tie=1e-6)
         if basis_is_full:
             kept = k + (size - k) // 4
             P[:kept], Q[:kept] = W[:, :kept].T @ P[:used], Zt[:kept] @ Q[:used]

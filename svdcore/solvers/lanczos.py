@@ -11,12 +11,14 @@ from typing import NamedTuple
 import numpy as np
 
 from svdcore.arrays import Floats, Operator
+from svdcore.messages import msg
 from svdcore.solvers import Triplets
 from svdcore.solvers.bases import RELATIVE_RESIDUAL, apply, may_hide_copies, orthonormalise, project
 from svdcore.solvers.tiles import combine, overlaps
 
 # scipy multiplies 8 vectors in the time of 3, and a pass over a dense A costs the same up to 8.
 BLOCK = 8
+_SPARE_CELLS = 25_000_000
 
 
 class Precision(NamedTuple):
@@ -49,7 +51,7 @@ def solve_with(
     if V is None:
         return None
     U, s, Vt = project(A, V[:k])
-    return None if may_hide_copies(s, BLOCK) else Triplets(U, s, Vt, "block Krylov", tie=1e-6)
+    return None if may_hide_copies(s, BLOCK) else Triplets(U, s, Vt, msg("block Krylov"), tie=1e-6)
 
 
 def search(
@@ -62,7 +64,7 @@ def search(
     guess: Floats | None = None,
 ) -> Floats | None:
     """The top k right singular vectors as rows, then half a block of rough further ones."""
-    size = min(2 * k + 24 * BLOCK, n - block)
+    size = min(2 * k + _spare_rows(n), n - block)
     returned, next_check = k + block // 2, 2 * k + 4 * block
     if min(size, max_products) < next_check:
         return None
@@ -104,6 +106,11 @@ def search(
         digits = np.log10(residuals.max() / precision.residual)
         next_check = products + max(2 * pending, int(digits * block))
     return None
+
+
+def _spare_rows(n: int) -> int:
+    """Restarts slow the search down, but a basis of long rows must still fit in memory."""
+    return min(max(_SPARE_CELLS // n, 4 * BLOCK), 24 * BLOCK)
 
 
 def _first_block(block: int, n: int, guess: Floats | None, rng: np.random.Generator) -> Floats:

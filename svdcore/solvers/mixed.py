@@ -11,6 +11,7 @@ from typing import Any
 import numpy as np
 
 from svdcore.arrays import Floats, Operator
+from svdcore.messages import msg
 from svdcore.solvers import RESIDUAL, Triplets, lanczos
 from svdcore.solvers.bases import apply, may_hide_copies, project
 
@@ -73,4 +74,4 @@ def _checked(A: Operator, V: Floats, k: int, block: int) -> Triplets | None:
     accurate = (relative <= RESIDUAL) & (relative * residuals[:k] <= _ACCEPTED_SIGMA_ERROR * gaps)
     if not accurate.all() or may_hide_copies(s, block):
         return None
-    return Triplets(U[:, :k], s[:k], Vt[:k], "block Krylov, mixed precision", tie=3e-5)
+    return Triplets(U[:, :k], s[:k], Vt[:k], msg("block Krylov, mixed precision"), tie=3e-5)
