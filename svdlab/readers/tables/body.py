@@ -11,6 +11,7 @@ from svdlab.readers.tables import patterns
 from svdlab.readers.tables.cells import Cells
 from svdlab.readers.tables.numbers import NUMBER, WORD, clean_label
 from svdlab.readers.tables.rows import Layout
+from svdlab.readers.tables.tally import count
 from svdlab.wording import quoted
 
 
@@ -23,8 +24,8 @@ class Body:
         is_run = rows[-1] - rows[0] < len(rows)
         self.rows = slice(rows[0], rows[-1] + 1) if is_run else np.array(rows)
         self.kinds = cells.kinds[self.rows]
-        self.numbers = (self.kinds >= NUMBER).sum(axis=0, dtype=np.int32)
-        self.words = (self.kinds == WORD).sum(axis=0, dtype=np.int32)
+        self.numbers = count(self.kinds >= NUMBER, axis=0)
+        self.words = count(self.kinds == WORD, axis=0)
         self.given = layout.names or [""] * cells.width
         self.names = [name or str(index + 1) for index, name in enumerate(self.given)]
         self.present = self._present()

@@ -138,8 +138,8 @@ def _parse_in_bulk(cells: Cells, rows: list[int], decimal: str) -> None:
         frame[index] = values
         odd_kinds.append(kinds)
     cells.values[where] = frame.to_numpy(dtype=np.float64)
-    cells.kinds[where] = np.where(
-        np.isnan(cells.values[where]), np.uint8(numbers.MISSING), np.uint8(numbers.NUMBER)
-    )
+    cells.kinds[where] = numbers.NUMBER
+    if (gaps := np.isnan(cells.values[where])).any():
+        cells.kinds[where] = np.where(gaps, np.uint8(numbers.MISSING), np.uint8(numbers.NUMBER))
     for index, kinds in zip(odd, odd_kinds, strict=True):
         cells.kinds[where, index] = kinds

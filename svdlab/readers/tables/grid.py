@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from itertools import accumulate, pairwise
+from itertools import accumulate
 from typing import Any, TypeVar
 
 import numpy as np
@@ -100,13 +100,15 @@ def spread(items: Sequence[T], count: int) -> Sequence[T]:
 
 
 def _cell_counts(rows: list[str], joiner: str) -> list[int]:
-    if not rows or not 800 < len(rows[len(rows) // 2]) < 20_000:
+    typical = rows[len(rows) // 2] if rows else ""
+    if len(typical) < 800 or not typical.isascii() or max(map(len, rows)) > 60_000:
         return [row.count(joiner) + 1 for row in rows]
-    # On long rows numpy counts twice as fast, in batches that stay in cache.
+    # On long rows numpy counts twice as fast, in batches that stay in cache and sums of 16 bits.
     counts: list[int] = []
     for start in range(0, len(rows), 64):
         batch = rows[start : start + 64]
-        marks = np.frombuffer("".join(batch).encode("ascii", "replace"), np.uint8) == ord(joiner)
-        bounds = pairwise(accumulate(map(len, batch), initial=0))
-        counts += [int(np.count_nonzero(marks[a:b])) + 1 for a, b in bounds]
+        text = joiner.join([*batch, ""]).encode("ascii", "replace")
+        marks = (np.frombuffer(text, np.uint8) == ord(joiner)).view(np.uint8)
+        starts = list(accumulate((len(row) + 1 for row in batch[:-1]), initial=0))
+        counts += np.add.reduceat(marks, starts, dtype=np.uint16).tolist()
     return counts

@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from statistics import fmean, median
 
+from svdlab.readers.tables.descriptions import are_units
 from svdlab.readers.tables.grid import Grid, spread
 from svdlab.readers.tables.header import Header
 from svdlab.readers.tables.numbers import MISSING, NUMBER, parse_cell
@@ -108,8 +109,11 @@ def _continues(cells: list[str], columns: list[_Column]) -> bool:
     """Whether a row under the names is a further header row."""
     pairs = list(zip(columns, cells, strict=False))
     votes = [column.votes(cell) for column, cell in pairs]
+    # One odd cell may be a slip in the first row of data, unless the row reads as headings too.
+    is_worded = any(_QUESTION.fullmatch(x) or _COMMON_NAME.fullmatch(x) for x in cells)
     if any(votes):
-        return -1 not in votes or votes.count(1) > 3 * votes.count(-1)
+        against = votes.count(1) + (is_worded or are_units(cells))
+        return against > max(1, 3 * votes.count(-1)) and 1 in votes
     # Sub-questions leave blank the id and the date that every answer has.
     always = [cell for column, cell in pairs if column.is_typed and column.is_full]
     return len(always) > 1 and not cells[0] and not any(always)

@@ -3,12 +3,18 @@
 import numpy as np
 
 from svdcore import InputError
-from svdcore.arrays import Floats, Mask
+from svdcore.arrays import Floats, Indices, Mask
 from svdcore.messages import msg
 from svdlab.readers.tables import patterns
 from svdlab.readers.tables.cells import Cells
 from svdlab.readers.tables.numbers import MISSING, NUMBER, WORD
 from svdlab.wording import quoted
+
+
+def count(mask: Mask, axis: int) -> Indices:
+    """`mask.sum(axis)`. Narrow sums are twice as fast."""
+    narrowest = np.min_scalar_type(mask.shape[axis])
+    return np.asarray(mask.view(np.uint8).sum(axis=axis, dtype=narrowest), dtype=np.intp)
 
 
 class Tally:
@@ -27,22 +33,23 @@ class Tally:
                     text=quoted(" | ".join(self.grid.cells(-1, 8))),
                 )
             )
-        numbers, words = (mask[voters].sum(axis=0, dtype=np.int32) for mask in (is_number, is_word))
+        kinds = cells.kinds if voters.all() else cells.kinds[voters]
+        numbers, words = count(kinds >= NUMBER, axis=0), count(kinds == WORD, axis=0)
         self.numeric = (numbers > 0) & (numbers >= words)
         if not self.numeric.any():
             self.numeric = numbers == numbers.max()
-        self.used_width = int(np.flatnonzero((cells.kinds[voters] > MISSING).any(axis=0))[-1]) + 1
-        self.numbers = (is_number & self.numeric).sum(axis=1, dtype=np.int32)
-        self.words = (is_word & self.numeric).sum(axis=1, dtype=np.int32)
+        self.used_width = int(np.flatnonzero(kinds.max(axis=0) > MISSING)[-1]) + 1
+        self.numbers = count(is_number & self.numeric, axis=1)
+        self.words = count(is_word & self.numeric, axis=1)
         self.fits = self._fitting(is_even)
 
     def _fitting(self, is_even: Mask) -> Mask:
         """Only separators and trailing text may be left off a row, or added to it."""
         fits, width, needed = is_even.copy(), self.cells.width, np.flatnonzero(self.numeric)[-1] + 1
         for row in np.flatnonzero(~is_even).tolist():
-            count = self.grid.counts[row]
-            is_shifted = count < width and self.words[row] and self.numbers[row]
-            fits[row] = count >= needed and self.grid.filled_width(row) <= width and not is_shifted
+            size = self.grid.counts[row]
+            is_shifted = size < width and self.words[row] and self.numbers[row]
+            fits[row] = size >= needed and self.grid.filled_width(row) <= width and not is_shifted
         return fits
 
     def row_numbers(self, row: int) -> Floats:

@@ -60,6 +60,7 @@ def test_what_surrounds_a_table_is_no_part_of_it(data):
         (f"id,day,Q1\nNumber,Date,How was it?\n{BODY}", ["id Number", "day Date"], 4),
         (f"no,when,Why?\n,,Open answer\n{BODY}", ["no", "when", "Why? Open answer"], 4),
         ("who,what\n" + "".join(f"u{n},thing {n}\n" for n in range(3000)), ["who", "what"], 3000),
+        ("day,text\nunknown,It was fine\n" + "May 1,It was good\n" * 5, ["day", "text"], 6),
         ("run,dose\nSRR1,high\nSRR2,low", ["run", "dose"], 2),
         ("ann,tea\nbob,milk\nann,jam", ["1", "2"], 3),
         ("who,what\n" + "ann,tea\nbob,milk\n" * 4, ["who", "what"], 8),
