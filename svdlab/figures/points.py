@@ -99,6 +99,7 @@ def scatter(
     return chart.update_layout(
         legend_title_text=", ".join(map(literal, dict.fromkeys(legend))) or None,
         legend_itemsizing="constant",
+        legend_traceorder="normal",
     )
 
 

@@ -81,3 +81,11 @@ def test_a_column_stays_out_when_labels_are_set_but_not_when_it_is_renamed():
     app = choose(load(start("pca"), data), leave_out='["b"]')
     assert sorted(override("Label columns", 1)) == ["a", "c"]
     assert sorted(override("Lines to skip", 1)) == ["2", "3", "4"]
+
+
+def test_the_table_of_shares_has_each_scaling_under_its_heading():
+    app = choose(load(start("pca"), FRAME.to_csv().encode()), tab="centre")
+    shown = app.dataframe[0].value
+    for name, matrix in ("centred", FRAME.cov()), ("standardised", FRAME.corr()):
+        wanted = 100 * np.linalg.eigvalsh(matrix)[::-1] / np.trace(matrix)
+        assert np.allclose(shown[f"% of variance, {name}"], wanted, atol=1e-3)
