@@ -11,7 +11,7 @@ from svdcore import InputError
 from svdcore.messages import msg, sentences
 from svdcore.values import stored
 from svdlab import sharing
-from svdlab.analysis import Analysis
+from svdlab.analysis import Analysis, most_components
 from svdlab.components.contingency import suits_correspondence
 from svdlab.locale import tr, translated
 from svdlab.matrix import Matrix, is_numbered
@@ -115,9 +115,9 @@ def _suggest(here: Here, remedy: Suggestion) -> None:
 
 def offer_more(here: Here, analysis: Analysis) -> None:
     count, most = len(analysis.result.s), min(analysis.result.shape)
+    more = min(2 * count, most_components(analysis.table.values))
     if count == most:
         return
-    more = min(2 * count, most)
     reason = tr(
         "To spare you a wait, only the leading {count} of {most:,} components are computed.",
         count=count,
@@ -126,7 +126,8 @@ def offer_more(here: Here, analysis: Analysis) -> None:
     with here.head.container(horizontal=True, vertical_alignment="center"):
         st.caption(reason, width="content")
         label = tr("Compute {count}", count=more)
-        st.button(label, "more", on_click=here.settings.set, args=("components", more))
+        if more > count:
+            st.button(label, "more", on_click=here.settings.set, args=("components", more))
 
 
 def matrix_summary(here: Here, matrix: Matrix) -> None:
