@@ -6,6 +6,11 @@ function weighted(vectors, weights) {
   return Float64Array.from(vectors, (value, at) => value * weights[Math.floor(at / length)]);
 }
 
+function filledMark(share, words) {
+  if (!share) return "";
+  return ` (${share === 1 ? words.filled : fill(words.partlyFilled, { share: formatPercent(share, words) })})`;
+}
+
 function approximationView(parent, header, arrays, words) {
   const { rows, columns, count, unit, noise, pooled, weights } = header;
   const { original, offset, spreads, filled, cellFilled, cells = original } = arrays;
@@ -23,15 +28,28 @@ function approximationView(parent, header, arrays, words) {
   const describe = (place, values, sum, filledShares) => (i, j) => {
     const cell = i * n + j;
     const [a, rebuilt, share] = [values[cell], sum.sum[cell], filledShares?.[cell]];
-    const [aText, rebuiltText, gap] = [a, rebuilt, share === 1 ? NaN : a - rebuilt].map((x) => formatNumber(inUnits(x), 6));
-    const mark = share === 1 ? words.filled : fill(words.partlyFilled, { share: formatPercent(share, words) });
-    const lines = [...place(i, j), `A: ${aText}${share ? ` (${mark})` : ""}`, `Aₖ: ${rebuiltText}`, `${words.residual}: ${gap}`];
-    if (layer && sum === blocks) lines.push(`σuvᵀ: ${write(layer)(cell, 6)}`);
+    const text = (value) => formatNumber(inUnits(value), 6);
+    const lines = [
+      ...place(i, j),
+      `A: ${text(a)}${filledMark(share, words)}`,
+      `Aₖ: ${text(rebuilt)}`,
+      `${words.residual}: ${text(share === 1 ? NaN : a - rebuilt)}`,
+    ];
+    if (layer && sum === blocks) lines.push(`σuvᵀ: ${text(layer[cell])}`);
     return lines.join("\n");
   };
-  const blockPlace = (i, j) => [rows.labels[i], columns.labels[j], ...(pooled ? [words.blockMeans] : [])];
+  const blockPlace = (i, j) => [
+    rows.labels[i],
+    columns.labels[j],
+    ...(pooled ? [words.blockMeans] : []),
+  ];
   const describeBlock = describe(blockPlace, original, blocks, filled);
-  const describeCell = describe((i, j) => [rows.samples[i], columns.samples[j]], cells, samples, cellFilled);
+  const describeCell = describe(
+    (i, j) => [rows.samples[i], columns.samples[j]],
+    cells,
+    samples,
+    cellFilled,
+  );
   const maps = [
     new Heatmap(parent, "a", words, describeBlock),
     new Heatmap(parent, "ak", words, describeBlock),
@@ -41,9 +59,13 @@ function approximationView(parent, header, arrays, words) {
 
   // Standardised columns are coloured in standard deviations, or the largest unit would hide the rest.
   const shade = (values, centred) =>
-    spreads ? values.map((x, cell) => (x - (centred ? offset[cell % n] : 0)) / spreads[cell % n]) : values;
+    spreads
+      ? values.map((x, cell) => (x - (centred ? offset[cell % n] : 0)) / spreads[cell % n])
+      : values;
   const drawMap = (map, title, values, shades, limit, marks) => {
-    const keyText = spreads ? fill(words.inSd, { value: formatNumber(limit, 2) }) : formatNumber(limit * unit, 3);
+    const keyText = spreads
+      ? fill(words.inSd, { value: formatNumber(limit, 2) })
+      : formatNumber(limit * unit, 3);
     map.draw({ title, write: write(values), shades, limit, keyText, filled: marks });
   };
   const originalShades = shade(original, true);
@@ -53,8 +75,13 @@ function approximationView(parent, header, arrays, words) {
 
   return {
     panels: maps,
-    notes: [pooled && fill(words.pooled, { size }), spreads && words.coloursInSd, filled && words.greyIsFilled],
-    drawOriginal: () => drawMap(maps[0], `A, ${header.shape.join("×")}`, original, originalShades, limit, filled),
+    notes: [
+      pooled && fill(words.pooled, { size }),
+      spreads && words.coloursInSd,
+      filled && words.greyIsFilled,
+    ],
+    drawOriginal: () =>
+      drawMap(maps[0], `A, ${header.shape.join("×")}`, original, originalShades, limit, filled),
     draw(k, { alone, magnify }) {
       const rebuilt = samples.at(k);
       for (let cell = 0; cell < residual.length; cell++) {
@@ -66,10 +93,18 @@ function approximationView(parent, header, arrays, words) {
       const middle = layer ?? sum;
       const [middleShades, residualShades] = [shade(middle, !alone), shade(residual, false)];
       const middleLimit = alone && largest(middle) > noise ? largest(middleShades) : limit;
-      const title = alone ? `${fill(words.layerAlone, { k })}, σuvᵀ` : fill(words.approximation, { k });
+      const title = alone
+        ? `${fill(words.layerAlone, { k })}, σuvᵀ`
+        : fill(words.approximation, { k });
       if (maps[0].pointed) maps[0].point(...maps[0].cell);
       drawMap(maps[1], title, middle, middleShades, middleLimit);
-      drawMap(maps[2], `${words.residual} A − Aₖ`, residual, residualShades, (magnify && largest(residualShades)) || cellLimit);
+      drawMap(
+        maps[2],
+        `${words.residual} A − Aₖ`,
+        residual,
+        residualShades,
+        (magnify && largest(residualShades)) || cellLimit,
+      );
     },
   };
 }

@@ -21,7 +21,10 @@ function logScale(values) {
   const step = Math.ceil((high - low) / 5);
   const ticks = [];
   for (let power = high; power >= low; power -= step) ticks.push(10 ** power);
-  return { height: (value) => Math.max((HEADROOM * (Math.log10(value) - low)) / (high - low), 0), ticks };
+  return {
+    height: (value) => Math.max((HEADROOM * (Math.log10(value) - low)) / (high - low), 0),
+    ticks,
+  };
 }
 
 class Bars extends Panel {
@@ -34,7 +37,11 @@ class Bars extends Panel {
   }
 
   setValues(columns, sigma, log) {
-    Object.assign(this, { columns, sigma, rows: plainAxis(log ? this.words.sigmaOnLogScale : "σ", [""]) });
+    Object.assign(this, {
+      columns,
+      sigma,
+      rows: plainAxis(log ? this.words.sigmaOnLogScale : "σ", [""]),
+    });
     this.scale = (log ? logScale : linearScale)(sigma);
     this.svg.setAttribute("viewBox", `0 0 ${sigma.length} 1`);
     this.outlines = sigma.map((value, at) => `M${at + 0.1} 1v${-this.scale.height(value)}h0.8V1z`);
@@ -77,7 +84,10 @@ class Bars extends Panel {
   }
 
   legend(parent, width) {
-    const entries = [[this.words.kept, KEPT, 1], [this.words.dropped, DROPPED, DROPPED_OPACITY]];
+    const entries = [
+      [this.words.kept, KEPT, 1],
+      [this.words.dropped, DROPPED, DROPPED_OPACITY],
+    ];
     entries.forEach(([name, colour, opacity], index) => {
       const x = width / 2 - 80 + 90 * index;
       shape(parent, "rect", { x, y: -9, width: 10, height: 10, fill: colour, opacity });

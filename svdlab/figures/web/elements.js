@@ -31,7 +31,8 @@ function surface(canvas, width, height) {
 
 function largest(values) {
   let size = 0;
-  for (let i = 0; i < values.length; i++) if (Math.abs(values[i]) > size) size = Math.abs(values[i]);
+  for (let i = 0; i < values.length; i++)
+    if (Math.abs(values[i]) > size) size = Math.abs(values[i]);
   return size;
 }
 

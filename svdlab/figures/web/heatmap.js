@@ -30,9 +30,9 @@ class Heatmap extends Panel {
   layOut(gutter) {
     super.layOut(gutter);
     const { clientWidth, clientHeight } = this.plot;
-    const letter = widest(["-0.000"], getComputedStyle(this.plot).fontFamily) / 6;
+    const letter = widest(["0.000"], getComputedStyle(this.plot).fontFamily) / 5;
     const isTallEnough = clientHeight / this.canvas.height >= 13;
-    this.letters = isTallEnough ? (clientWidth / this.canvas.width - 4) / letter : 0;
+    this.letters = isTallEnough ? (clientWidth / this.canvas.width - 6) / letter : 0;
   }
 
   // Each number with as many digits as fit. A panel where some would run together gets none.
@@ -59,7 +59,8 @@ class Heatmap extends Panel {
       }
     }
     filled?.forEach((share, cell) => {
-      for (let at = 4 * cell; share && at < 4 * cell + 4; at++) data[at] += 0.6 * share * (140 - data[at]);
+      for (let at = 4 * cell; share && at < 4 * cell + 4; at++)
+        data[at] += 0.6 * share * (140 - data[at]);
     });
     this.surface.show();
     setText(this.low, `−${keyText}`);
@@ -75,15 +76,33 @@ class Heatmap extends Panel {
 
   // The plot as SVG. Its pixels are enlarged here, as most viewers would blur them.
   picture(parent, width, height) {
-    const sharp = Object.assign(document.createElement("canvas"), { width: 2 * width, height: 2 * height });
-    Object.assign(sharp.getContext("2d"), { imageSmoothingEnabled: false })
-      .drawImage(this.canvas, 0, 0, sharp.width, sharp.height);
-    shape(parent, "image", { width, height }).setAttributeNS("http://www.w3.org/1999/xlink", "xlink:href", sharp.toDataURL());
+    const sharp = Object.assign(document.createElement("canvas"), {
+      width: 2 * width,
+      height: 2 * height,
+    });
+    Object.assign(sharp.getContext("2d"), { imageSmoothingEnabled: false }).drawImage(
+      this.canvas,
+      0,
+      0,
+      sharp.width,
+      sharp.height,
+    );
+    shape(parent, "image", { width, height }).setAttributeNS(
+      "http://www.w3.org/1999/xlink",
+      "xlink:href",
+      sharp.toDataURL(),
+    );
     const { width: n, height: m } = this.canvas;
     this.cells.forEach(({ textContent, className }, cell) => {
-      const [x, y] = [(((cell % n) + 0.5) * width) / n, ((Math.floor(cell / n) + 0.5) * height) / m + 4];
-      const style = { "svd-filled": { "font-style": "italic" }, "svd-dropped": { opacity: 0.45 } }[className];
-      if (textContent) shape(parent, "text", { x, y, "text-anchor": "middle", ...style }, textContent);
+      const [x, y] = [
+        (((cell % n) + 0.5) * width) / n,
+        ((Math.floor(cell / n) + 0.5) * height) / m + 4,
+      ];
+      const style = { "svd-filled": { "font-style": "italic" }, "svd-dropped": { opacity: 0.45 } }[
+        className
+      ];
+      if (textContent)
+        shape(parent, "text", { x, y, "text-anchor": "middle", ...style }, textContent);
     });
   }
 

@@ -47,7 +47,9 @@ function imageView(panels, header, arrays, words) {
       const db = ((source[i] >> 16) & 255) - b;
       shown[i] = opaque(r, g, b);
       gaps[i] = opaque(
-        clip(MID_GREY + gain * dr), clip(MID_GREY + gain * dg), clip(MID_GREY + gain * db),
+        clip(MID_GREY + gain * dr),
+        clip(MID_GREY + gain * dg),
+        clip(MID_GREY + gain * db),
       );
       squares += dr * dr + dg * dg + db * db;
     }
@@ -59,7 +61,10 @@ function imageView(panels, header, arrays, words) {
     layOut() {},
     draw(k, { alone, magnify }) {
       const gain = magnify ? MAGNIFICATION : 1;
-      const meanSquare = paint(sums.map((sum) => sum.at(k)), gain);
+      const meanSquare = paint(
+        sums.map((sum) => sum.at(k)),
+        gain,
+      );
       if (alone) {
         // The first layer carries the brightness, and needs no offset.
         const zero = k === 1 ? 0 : MID_GREY;
@@ -73,7 +78,11 @@ function imageView(panels, header, arrays, words) {
       const decibels = 10 * Math.log10(255 ** 2 / meanSquare);
       return [
         ["PSNR", meanSquare ? `${decibels.toFixed(1)} dB` : "∞", meanSquare ? "" : words.exact],
-        [words.stored, formatCount(stored), fill(words.against, { count: formatCount(pixels.length) })],
+        [
+          words.stored,
+          formatCount(stored),
+          fill(words.against, { count: formatCount(pixels.length) }),
+        ],
         [words.share, formatPercent(stored / pixels.length, words)],
       ];
     },

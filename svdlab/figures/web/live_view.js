@@ -42,7 +42,11 @@ function mountView(parent, bytes, header) {
     if (look?.kind !== header.kind) return;
     const k = clamp(control.querySelector('[type="range"]').valueAsNumber, 1, header.count);
     if (wording !== JSON.stringify(look.words)) {
-      [view, wording, width] = [buildView(root, header, arrays, look.words), JSON.stringify(look.words), null];
+      [view, wording, width] = [
+        buildView(root, header, arrays, look.words),
+        JSON.stringify(look.words),
+        null,
+      ];
       view.draw(k, look); // the figures and the note take room, which the layout must know of
     }
     if (width === null) {

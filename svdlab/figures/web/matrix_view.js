@@ -7,7 +7,8 @@ const ONE_SCREEN_WIDTH = 600; // as in the style sheet: below it, the panels sta
 // Where an element ends when nothing is scrolled.
 function unscrolledBottom(node) {
   let bottom = node.getBoundingClientRect().bottom;
-  for (let outer = node.parentElement; outer; outer = outer.parentElement) bottom += outer.scrollTop;
+  for (let outer = node.parentElement; outer; outer = outer.parentElement)
+    bottom += outer.scrollTop;
   return bottom;
 }
 
@@ -34,14 +35,19 @@ function matrixView(grid, header, arrays, words) {
       [words.energyKept, formatPercent(header.energies[k], words)],
       [words.error, formatNumber(error), error ? fill(words.ofNorm, { share }) : words.exact],
       [words.spectralError, formatNumber(header.spectral[k]), words.spectralUnit],
-      [words.stored, formatCount(k * (m + n + 1) + header.extraNumbers), fill(words.against, { count: formatCount(m * n) })],
+      [
+        words.stored,
+        formatCount(k * (m + n + 1) + header.extraNumbers),
+        fill(words.against, { count: formatCount(m * n) }),
+      ],
     ];
   };
 
   return {
     panels,
     heading: words.equation,
-    note: (k, look) => [...approximation.notes, factors.note(k, look)].filter(Boolean).join(words.betweenSentences),
+    note: (k, look) =>
+      [...approximation.notes, factors.note(k, look)].filter(Boolean).join(words.betweenSentences),
     // The plots shrink until both rows fit the first screen.
     layOut(k, look) {
       factors.choose(k, look);

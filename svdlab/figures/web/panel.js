@@ -95,7 +95,10 @@ class Panel {
   mark(side, line) {
     const count = [this.rows, this.columns][side].labels.length;
     const isShown = line !== null && line < count;
-    const spans = [[0, 1], [0, 1]];
+    const spans = [
+      [0, 1],
+      [0, 1],
+    ];
     spans[side] = [line / count, (line + 1) / count];
     place(this.band, ...spans);
     this.band.classList.toggle("svd-marked", isShown);
@@ -121,7 +124,11 @@ class Panel {
     writeTicks(this.rowAxis, rowTicks, this.rows.labels, "top");
     // Slanted labels take height, which is worth it only if every column then has its own.
     const maySlant = width / count >= SLANTED.apart;
-    const texts = longestThatFit(this.columns, Math.max(width / count - 4, maySlant ? SLANTED.longest : width / 4), font);
+    const texts = longestThatFit(
+      this.columns,
+      Math.max(width / count - 4, maySlant ? SLANTED.longest : width / 4),
+      font,
+    );
     const longest = widest(texts, font);
     const slanted = maySlant && longest + 4 > width / count;
     this.columnAxis.classList.toggle("svd-slanted", slanted);
