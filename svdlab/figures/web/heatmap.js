@@ -9,6 +9,19 @@ const MOST_NUMBERED_CELLS = 400;
 const DIGITS = [4, 3, 2];
 const ROOM_FOR_ANY = 6; // letters, as in -0.004
 
+// Colours the cells from `start` to `end`. A shade of ±limit or beyond gets the `strongest` opacity.
+function paint(words, shades, start, end, limit, strongest) {
+  const gain = strongest / limit;
+  for (let cell = start; cell < end; cell++) {
+    const level = shades[cell] * gain;
+    const size = Math.abs(level);
+    // Without a branch on the sign, which noise would make unpredictable.
+    const colour = POSITIVE ^ ((POSITIVE ^ NEGATIVE) & -(level < 0));
+    words[cell] =
+      size >= 0 ? colour | (((size < strongest ? size : strongest) + 0.5) << 24) : MISSING;
+  }
+}
+
 class Heatmap extends Panel {
   constructor(...options) {
     super(...options);
@@ -50,13 +63,11 @@ class Heatmap extends Panel {
     const { data, words } = this.surface;
     const { width, height } = this.canvas;
     const [keptRows, keptColumns] = kept ?? [height, width];
-    for (let i = 0, cell = 0; i < height; i++) {
-      for (let j = 0; j < width; j++, cell++) {
-        const level = shades[cell] / limit;
-        const strongest = i < keptRows && j < keptColumns ? 255 : 255 * DIMMED;
-        const opacity = (Math.min(Math.abs(level), 1) * strongest + 0.5) << 24;
-        words[cell] = level < 0 ? NEGATIVE | opacity : level >= 0 ? POSITIVE | opacity : MISSING;
-      }
+    for (let row = 0; row < height; row++) {
+      const [start, end] = [row * width, (row + 1) * width];
+      const split = start + (row < keptRows ? Math.min(keptColumns, width) : 0);
+      paint(words, shades, start, split, limit, 255);
+      paint(words, shades, split, end, limit, 255 * DIMMED);
     }
     filled?.forEach((share, cell) => {
       for (let at = 4 * cell; share && at < 4 * cell + 4; at++)

@@ -1,6 +1,13 @@
 // The live view: follows the rank control and redraws from the factors, with no server.
 // The control also carries the `look`: the reader's words and options, which the payload lacks.
 
+// The places for a figure's name, value and aside.
+function addFigure(list) {
+  const figure = element(list, "div");
+  const [name, definition] = [element(figure, "dt"), element(figure, "dd")];
+  return [name, element(definition, "span"), element(definition, "small")];
+}
+
 function buildView(root, header, arrays, words) {
   root.replaceChildren();
   const figures = element(root, "dl", "svd-figures");
@@ -15,15 +22,14 @@ function buildView(root, header, arrays, words) {
   });
   if (view.panels) saveControls(footer, view, words, () => root.dataset.rank);
   const note = element(footer, "span", "svd-note");
+  const figureParts = [];
 
   const draw = (k, look) => {
     const facts = view.draw(k, { ...look, alone: alone.checked, magnify: magnify.checked });
-    figures.replaceChildren();
-    for (const [name, value, aside] of facts) {
-      const figure = element(figures, "div");
-      element(figure, "dt", "", name);
-      element(element(figure, "dd", "", value), "small", "", aside ? ` (${aside})` : "");
-    }
+    facts.forEach(([name, value, aside], at) => {
+      const parts = (figureParts[at] ??= addFigure(figures));
+      [name, value, aside ? ` (${aside})` : ""].forEach((text, part) => setText(parts[part], text));
+    });
     setText(note, view.note(k, look));
   };
   return { draw, layOut: view.layOut };

@@ -106,8 +106,10 @@ class Panel {
 
   // After a redraw, so that the tooltip never shows the values of another k.
   drawn(title) {
-    setText(this.title, title);
-    this.plot.ariaLabel = fill(this.words.readByKeys, { title });
+    if (this.title.textContent !== title) {
+      this.title.textContent = title;
+      this.plot.ariaLabel = fill(this.words.readByKeys, { title });
+    }
     if (this.pointed) this.point(...this.cell);
   }
 
