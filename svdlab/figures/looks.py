@@ -91,6 +91,7 @@ def _picture_words(mode: Preparation) -> dict[str, str]:
             "The figures count every cell.",
             size="{size}",
         ),
+        "spikesClipped": tr("The largest few lie beyond the colour scale."),
         "coloursInSd": tr(
             "Colours are in standard deviations (sd); values are in the original units."
         ),

@@ -6,6 +6,13 @@ function weighted(vectors, weights) {
   return Float64Array.from(vectors, (value, at) => value * weights[Math.floor(at / length)]);
 }
 
+// Where a few blocks dwarf the rest, as in sparse counts, they would leave the picture blank.
+function limitWithoutSpikes(shades) {
+  const sizes = Float64Array.from(shades, Math.abs).sort();
+  const [usual, most] = [sizes[Math.floor(0.98 * sizes.length)], sizes.at(-1)];
+  return usual > 0 && most > 5 * usual ? usual : most;
+}
+
 function filledMark(share, words) {
   if (!share) return "";
   return ` (${share === 1 ? words.filled : fill(words.partlyFilled, { share: formatPercent(share, words) })})`;
@@ -69,7 +76,7 @@ function approximationView(parent, header, arrays, words) {
     map.draw({ title, write: write(values), shades, limit, keyText, filled: marks });
   };
   const originalShades = shade(original, true);
-  const limit = largest(originalShades) || 1 / unit;
+  const limit = (pooled ? limitWithoutSpikes : largest)(originalShades) || 1 / unit;
   const cellLimit = largest(shade(cells, true)) || limit;
   const size = `${rows.labels.length}×${n}`;
 
@@ -77,6 +84,7 @@ function approximationView(parent, header, arrays, words) {
     panels: maps,
     notes: [
       pooled && fill(words.pooled, { size }),
+      limit < largest(originalShades) && words.spikesClipped,
       spreads && words.coloursInSd,
       filled && words.greyIsFilled,
     ],
