@@ -21,10 +21,10 @@ from svdlab.readers.logs.read import read_log
 from svdlab.suggestions.recommender import as_weights
 
 EASE_PENALTIES = 10, 50, 200, 500, 2000
-# Runs the command, then prints the most memory that its process held.
-COMMAND = """import resource, runpy, sys
+# Runs the command, then prints its peak memory in kB. getrusage would count the parent's too.
+COMMAND = """import re, runpy, sys
 try: runpy.run_module("svdlab", run_name="__main__")
-finally: print(resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * 1024, file=sys.stderr)"""
+finally: print(re.search(r"VmHWM:\\s*(\\d+)", open("/proc/self/status").read())[1])"""
 
 
 def best_unseen(known: Pairs, scores: np.ndarray) -> Indices:
@@ -95,7 +95,7 @@ def retail(path: Path) -> None:
     with tempfile.TemporaryDirectory() as out:
         start = time.perf_counter()
         words = [sys.executable, "-c", COMMAND, "recommend", str(path), "--out", out]
-        peak = int(subprocess.run(words, capture_output=True, check=True).stderr.split()[-1])
+        peak = 1024 * int(subprocess.check_output(words).split()[-1])
         seconds = time.perf_counter() - start
     report(
         "Online Retail, from file to every customer's ten",

@@ -27,8 +27,8 @@ class Holdout(NamedTuple):
 
     @classmethod
     def of(cls, known: Pairs, hidden: Pairs, most: int) -> "Holdout":
-        """At most `most` of the users who have a history and chose something new."""
-        new = hidden.take((hidden.values > 0) & ~np.isin(hidden.cells(), known.cells()))
+        """At most `most` of the users who have a history and a hidden choice. No pair is in both."""
+        new = hidden.take(hidden.values > 0)
         users = np.intersect1d(new.users, known.users)
         sample = np.sort(np.random.default_rng(0).permutation(users)[:most])
         return cls(known.of_users(sample).summed(), new.of_users(sample).summed())

@@ -113,7 +113,7 @@ def test_a_list_that_runs_out_ends_in_minus_one():
 
 def test_marks_by_hand():
     known = pairs_of(np.array([[1, 0, 0, 0], [1, 0, 0, 0], [0, 0, 0, 0], [1, 0, 0, 0]]))
-    hidden = pairs_of(np.array([[0, 1, 1, 0], [0, 0, 0, 1], [0, 1, 0, 0], [1, -1, 0, 0]]))
+    hidden = pairs_of(np.array([[0, 1, 1, 0], [0, 0, 0, 1], [0, 1, 0, 0], [0, -1, 0, 0]]))
     holdout = Holdout.of(known, hidden, 10)
     hits, ndcg = holdout.marks_of(np.array([[3, 2, 1] + [-1] * 7, [1, 2] + [-1] * 8]))
     assert hits.tolist() == [1, 0]
