@@ -18,6 +18,8 @@ from svdlab.locale import tr, translated
 # The first factor is popularity, so the map of tastes needs the two after it.
 FEWEST_TO_MAP = 3
 _TASTES = 6
+# In a denser cloud names cover the points, so they appear only under the pointer.
+_MOST_NAMED = 200
 
 
 def hits_by_k(comparison: Comparison, k: int) -> go.Figure:
@@ -64,7 +66,9 @@ def item_map(ranker: Ranker, labels: Sequence[str], shown: list[int], item: int)
     def cloud(name: str, items: list[int], colour: str, symbol: str) -> Cloud:
         directions = unit_rows(ranker.factors[items, :_TASTES].astype(float))
         names = [translated(labels[one]) for one in items]
-        return Cloud(name, directions[:, 1:3], names, None, colour, symbol, len(items) > 1)
+        return Cloud(
+            name, directions[:, 1:3], names, None, colour, symbol, 1 < len(items) <= _MOST_NAMED
+        )
 
     clouds = [
         cloud(tr("items"), shown, GREY, "circle"),

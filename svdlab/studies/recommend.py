@@ -152,7 +152,7 @@ def run(data: Data[Log], options: RecommendOptions, stage: Stage = at_once) -> R
             len(choices.values) / 2e4,
             lambda: fit_and_test_ratings(log.data),
         )
-    skipped = listed(quoted(catalogue.labels[item]) for item in withheld)
+    skipped = listed((quoted(catalogue.labels[item]) for item in withheld), most=20)
     notes = [names and names.note, skipped and msg("Never suggested: {items}.", items=skipped)]
     log = replace(log, notes=[*log.notes, *filter(None, notes)])
     return RecommendResult(

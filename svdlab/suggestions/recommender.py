@@ -80,8 +80,9 @@ class Recommender:
         return _listed(items[0], scores[0], ratings, reasons[0])
 
     def favourites(self, user: int) -> list[int]:
-        """What the user chose, from the most bought or best rated."""
+        """What the user chose, from the most bought or best rated. Withheld items are left out."""
         own = self.choices.take((self.choices.users == user) & (self.choices.values > 0))
+        own = own.take(np.isfinite(self.ranker.shares[own.items]))
         return list(own.items[np.argsort(-own.values, kind="stable")].tolist())
 
     def companions(self, item: int, count: int) -> list[Companion]:

@@ -4,11 +4,13 @@ from collections.abc import Sequence
 
 import streamlit as st
 
-from svdcore.messages import msg
+from svdcore.messages import msg, sentences
 from svdlab.locale import tr, translated
+from svdlab.readers.logs.lists import roles_note
 from svdlab.readers.logs.log import Log
 from svdlab.readers.logs.read import LAYOUTS
 from svdlab.readers.logs.roles import NONE, ROLES
+from svdlab.readers.remarks import SheetError
 from svdlab.studies.recommend import RecommendOptions, RecommendResult, size
 from svdlab.suggestions.catalogue import Catalogue, find_user
 from svdlab.ui.elements import aside, literal, records
@@ -39,7 +41,11 @@ def log_controls(here: Here) -> RecommendResult:
                 choose_items(here, "skip", msg("Never suggest"), result.catalogue, result.withheld)
     with import_summary(here, size(log), log.notes, log.doubts) as controls:
         if controls:
-            _import_controls(controls, log, result.catalogue)
+            _import_controls(here, controls, log)
+            if controls.is_loaded:
+                _preview(log, result.catalogue)
+    if log.roles and not controls:
+        here.head.caption(literal(sentences(size(log), roles_note(log.roles))))
     return result
 
 
@@ -54,29 +60,31 @@ def _names(here: Here, result: RecommendResult) -> None:
         here.head.warning(literal(result.names_problem))
 
 
-def _import_controls(controls: Controls, log: Log, catalogue: Catalogue) -> None:
-    if controls.is_loaded and log.columns:
-        columns = {column: column for column in log.columns}
-        with st.container(horizontal=True):
-            for role, label in ROLES.items():
-                is_needed = role in ("user", "item")
-                controls.select(
-                    role, label, columns if is_needed else {NONE: msg("none")} | columns
-                )
+def _import_controls(here: Here, controls: Controls, log: Log) -> None:
+    problem = here.workspace.refused and here.workspace.refused.problem
+    sheets = problem.sheets if isinstance(problem, SheetError) else log.sheets * controls.is_loaded
+    columns = {column: column for column in log.columns}
     with st.container(horizontal=True):
+        if len(sheets) > 1:
+            controls.select("sheet", msg("Sheet"), sheets)
+        for role, label in ROLES.items() if controls.is_loaded and columns else ():
+            is_needed = role in ("user", "item")
+            controls.select(role, label, columns if is_needed else {NONE: msg("none")} | columns)
         controls.select("layout", msg("Layout"), LAYOUTS)
         controls.text_format()
         controls.missing_code()
-    if controls.is_loaded:
-        users, items, values = (column[:_PREVIEWED] for column in log.data[:3])
-        records(
-            {
-                msg("user"): [log.users[user] for user in users],
-                msg("item"): [log.items[item] for item in items],
-                msg("name"): [catalogue.names[item] for item in items],
-                msg("rating") if log.is_rated else msg("quantity"): values,
-            }
-        )
+
+
+def _preview(log: Log, catalogue: Catalogue) -> None:
+    users, items, values = (column[:_PREVIEWED] for column in log.data[:3])
+    records(
+        {
+            msg("user"): [log.users[user] for user in users],
+            msg("item"): [log.items[item] for item in items],
+            msg("name"): [catalogue.names[item] for item in items],
+            msg("rating") if log.is_rated else msg("quantity"): values,
+        }
+    )
 
 
 def choose_user(here: Here, users: list[str]) -> int | None:

@@ -17,7 +17,7 @@ from svdlab.ui.elements import aside, literal, records, say
 from svdlab.ui.ratings_input import Here, choose_item, choose_items
 from svdlab.wording import number, quoted
 
-_MAPPED, _COMPANIONS = 1000, 8
+_MAPPED, _COMPANIONS = 500, 8
 
 
 def suggestion_table(

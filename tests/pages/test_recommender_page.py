@@ -27,6 +27,7 @@ def test_an_old_link():
 def test_an_unknown_user_gets_nobody_elses_list():
     app = choose(load(start("recommend"), LOG), user=" d ", tab="download")
     assert suggested(app)[0] == "2"
+    assert "user in column ` user `" in words(app)
     assert not choose(app, user="e").dataframe
     assert "There is no user" in words(app)
 

@@ -1,6 +1,7 @@
 """A list with a line for each rating, purchase or play."""
 
 import re
+from collections.abc import Mapping
 from dataclasses import replace
 
 import numpy as np
@@ -35,7 +36,8 @@ def from_list(columns: Columns, missing_code: float | None, remarks: Remarks) ->
         )
     limits.RATINGS.check(len(records))
     records.check_rows(fewest=max(roles["user"], roles["item"]) + 1)
-    remarks.notes.append(_layout_note(columns))
+    named = {role: records.names[column] for role, column in roles.items()}
+    remarks.notes.append(roles_note(named))
     remarks.doubts += columns.doubts
 
     orders, names, times = map(columns.field, ("order", "name", "time"))
@@ -53,12 +55,12 @@ def from_list(columns: Columns, missing_code: float | None, remarks: Remarks) ->
         log,
         names=dict(zip(items.texts, names.commonest_by(items), strict=True)) if names else {},
         columns=records.names,
-        roles={role: records.names[column] for role, column in roles.items()},
+        roles=named,
     )
 
 
-def _layout_note(columns: Columns) -> str:
-    name = {role: quoted(columns.records.names[column]) for role, column in columns.roles.items()}
+def roles_note(roles: Mapping[str, str]) -> str:
+    name = {role: quoted(column) for role, column in roles.items()}
     parts = {
         "user": msg("user in column {name}", name=name.get("user")),
         "item": msg("item in column {name}", name=name.get("item")),

@@ -19,7 +19,8 @@ class Log:
     """One entry for each pair, sorted by user: a rating, or how much was bought or played.
 
     `users` and `items` are ids, and `names` has the names of those items that have one.
-    `times` has one for each entry, or NaN. `roles` says which of a list's `columns` gave what.
+    `times` has one for each entry, or NaN. `roles` says which of a list's `columns` gave what,
+    and `sheets` are the parts of the file that could have been read instead.
     """
 
     data: Pairs
@@ -33,6 +34,7 @@ class Log:
     doubts: list[str] = field(default_factory=list)
     columns: list[str] = field(default_factory=list)
     roles: Mapping[str, str] = field(default_factory=dict)
+    sheets: list[str] = field(default_factory=list)
 
     @property
     def kind(self) -> Kind:

@@ -42,13 +42,17 @@ def read_log(data: bytes, layout: str | None = None, **overrides: Any) -> Log:
         )
     chosen = {role: name for role in ROLES if (name := overrides.pop(role, None))}
     content = unpack(data, parse_overrides(overrides))
+    with content.remarks.offering_sheets():
+        return replace(_in_layout(content, layout, chosen), sheets=content.remarks.sheets)
+
+
+def _in_layout(content: Content, layout: str | None, chosen: dict[str, str]) -> Log:
     is_array = content.format in ARRAY_FORMATS or re.match(rb"\s*\[\s*[\[\d]", content.data[:50])
     if layout in ("table", "counts") or (is_array and not layout):
         return from_table(matrix_in(content), None if layout is None else layout == "table")
-    with content.remarks.offering_sheets():
-        if layout == "baskets":
-            return from_baskets(read_grid(content, limits.RATINGS, prose=True), content.remarks)
-        return _from_rows(content, chosen, is_list=bool(layout or chosen))
+    if layout == "baskets":
+        return from_baskets(read_grid(content, limits.RATINGS, prose=True), content.remarks)
+    return _from_rows(content, chosen, is_list=bool(layout or chosen))
 
 
 def _from_rows(content: Content, chosen: dict[str, str], is_list: bool) -> Log:

@@ -123,6 +123,13 @@ def test_columns_can_be_chosen():
             read_log(ORDERS.encode(), **wrong)
 
 
+def test_another_sheet_can_be_chosen():
+    header = ["customer", "product"]
+    data = xlsx(May=[header, ["a", "tea"], ["b", "jam"]], June=[header, ["c", "oil"]])
+    assert read_log(data).sheets == ["May", "June"]
+    assert entries(read_log(data, sheet="June")) == {("c", "oil"): 1}
+
+
 def test_ids_that_a_spreadsheet_rounded_raise_a_doubt():
     assert "rounded" in read_log(b"customer,JAN\na,4.90123E+12\nb,4.90123E+12").doubts[0]
 
