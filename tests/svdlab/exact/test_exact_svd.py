@@ -184,8 +184,8 @@ def test_the_switch_to_decimals():
     assert r"\sigma_1=\sqrt{45}=6.7082" in written(solution("[3 0; 4 5]", decimals=True)[1])
 
 
-@pytest.mark.skipif(not shutil.which("pdflatex"), reason="LaTeX is not installed")
-def test_the_document_compiles(tmp_path):
+def test_the_document_compiles(tmp_path, require):
+    require(shutil.which("pdflatex"), "pdflatex")
     long = str([[7**45 + 3**j for j in range(6)], [11**36 - 5**j for j in range(6)]])
     steps = [step for text in (*TEXTS, long) for step in solution(text)]
     steps += solution("[1e-9 2; 3e9 4]", decimals=True)

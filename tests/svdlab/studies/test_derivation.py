@@ -30,8 +30,8 @@ def test_an_edited_and_transposed_matrix_is_worked_exactly():
     assert rb"\sigma_1=\sqrt{45}=3\sqrt{5}" in found.document()
 
 
-@pytest.mark.skipif(not shutil.which("pdflatex"), reason="LaTeX is not installed")
-def test_the_steps_in_decimals_compile_too(tmp_path):
+def test_the_steps_in_decimals_compile_too(tmp_path, require):
+    require(shutil.which("pdflatex"), "pdflatex")
     found = worked(1e200 / np.add.outer(np.arange(1, 401), np.arange(12)))
     assert "400×12" in found.obstacle
     (tmp_path / "solution.tex").write_bytes(found.document())
