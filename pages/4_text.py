@@ -66,6 +66,8 @@ def draw(here: Here) -> None:
     st.html(f"<style>{web_source('documents.css')}</style>")
     text_controls(here)
     topics = here.run()
+    if here.options.by not in (None, *topics.comparable):
+        here.settings.reject("by")
     index = topics.index.truncate(rank_control(here, STUDY.ranks(topics)))
     search(here, index)
     here.settings.tabs(

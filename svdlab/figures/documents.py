@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import plotly.graph_objects as go
 
-from svdcore.messages import msg, plural
+from svdcore.messages import listed, msg, plural
 from svdlab.figures.points import Cloud, scatter
 from svdlab.figures.style import GREY
 from svdlab.locale import tr, translated
@@ -36,13 +36,13 @@ class Entry(NamedTuple):
 
 
 def document_list(
-    corpus: Corpus, index: TextIndex, entries: Sequence[Entry], terms: Iterable[int] = ()
+    corpus: Corpus, index: TextIndex, entries: Sequence[Entry], terms: Iterable[int]
 ) -> str:
-    passages = _passages(index, [corpus.texts[entry.row] for entry in entries], terms, _LONGEST)
+    texts = [corpus.texts[entry.row] for entry in entries]
+    passages = map(_passage, marked(index, (x[:_LONGEST] for x in texts), terms), map(len, texts))
     items = (
         f'<li><span class="rank">{entry.rank or ""}</span><div>{passage}</div>'
-        f'<span class="about">{_tag(entry.remark)} <bdi>{_label(corpus, entry.row)}</bdi> · '
-        f"{entry.score:.2f}</span></li>"
+        f'<span class="about">{_tag(entry.remark)} {_about(corpus, entry)}</span></li>'
         for entry, passage in zip(entries, passages, strict=True)
     )
     return f'<ol class="svd-documents">{"".join(items)}</ol>'
@@ -66,24 +66,21 @@ def _card(corpus: Corpus, index: TextIndex, n: int, group: Group) -> str:
     )
     # Copies of one answer would fill every place.
     texts = list(dict.fromkeys(corpus.texts[row] for row in group.members))[:_TYPICAL]
-    typical = "".join(f"<li>{text}</li>" for text in _passages(index, texts, (), _LONGEST_TYPICAL))
+    passages = (_passage([(text[:_LONGEST_TYPICAL], False)], len(text)) for text in texts)
+    typical = "".join(f"<li>{passage}</li>" for passage in passages)
     return (
         f'<section><b>{tr("Group {n}", n=n)}</b> <span class="about">{translated(size)}</span>'
         f"<p>{words}</p><ul>{typical}</ul></section>"
     )
 
 
-def _label(corpus: Corpus, row: int) -> str:
-    return html.escape(tr("document {label}", label=shortened(corpus.labels[row], 40)))
+def _about(corpus: Corpus, entry: Entry) -> str:
+    label = shortened(corpus.labels[entry.row], 40)
+    return html.escape(tr("document {label}, score {score:.2f}", label=label, score=entry.score))
 
 
 def _tag(remark: str) -> str:
     return f'<span class="tag">{html.escape(translated(remark))}</span>' if remark else ""
-
-
-def _passages(index: TextIndex, texts: list[str], terms: Iterable[int], most: int) -> list[str]:
-    shown = marked(index, (text[:most] for text in texts), terms)
-    return [_passage(pieces, len(text)) for pieces, text in zip(shown, texts, strict=True)]
 
 
 def _passage(pieces: Marked, length: int) -> str:
@@ -115,7 +112,7 @@ def _between(pieces: Marked, start: int, end: int) -> str:
 
 def group_names(index: TextIndex, grouping: Grouping) -> list[str]:
     return [
-        f"{n}: {' '.join(index.terms[term] for term in group.terms[:_NAMING_WORDS])}"
+        f"{n}: {translated(listed(index.terms[term] for term in group.terms[:_NAMING_WORDS]))}"
         for n, group in enumerate(grouping.groups, 1)
     ]
 
@@ -134,7 +131,7 @@ def document_map(corpus: Corpus, index: TextIndex, first: int, colour: Grouping 
 
 def _coloured(cloud: Cloud, corpus: Corpus, index: TextIndex, colour: Grouping | str) -> Cloud:
     if isinstance(colour, Grouping):
-        names = [*group_names(index, colour), ""]
+        names = [*group_names(index, colour), tr("no group")]
         return replace(cloud, groups=[names[x] for x in colour.labels], colour_title=tr("group"))
     column = corpus.column(colour)
     if holds_numbers(column) and len(set(column.texts)) > 2:

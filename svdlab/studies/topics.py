@@ -7,6 +7,7 @@ from functools import cache, partial
 from typing import Any, get_args
 
 from svdcore import InputError
+from svdcore.arrays import check_k
 from svdcore.messages import listed, msg, plural
 from svdcore.weighting import Weighting
 from svdlab import limits
@@ -14,7 +15,7 @@ from svdlab.examples.texts import EXAMPLES
 from svdlab.exports import topics as exports
 from svdlab.exports.tables import Builders, matrix_csv
 from svdlab.files import File
-from svdlab.options import SWITCH, TEXT, TEXTS, WHOLE, Flag, choice, option
+from svdlab.options import SWITCH, TEXT, TEXTS, WHOLE, Flag, Spelling, choice, option
 from svdlab.readers.documents import Corpus, read_documents
 from svdlab.readers.options import find_column
 from svdlab.stages import Stage, at_once
@@ -29,7 +30,7 @@ from svdlab.studies.study import (
 )
 from svdlab.text.crosstab import Crosstab, comparable_columns, tabulate
 from svdlab.text.cutter import WordRules
-from svdlab.text.groups import Grouping, group_documents
+from svdlab.text.groups import MOST_GROUPS, Grouping, group_documents
 from svdlab.text.index import MAX_TERMS, TextIndex, index_counts, index_texts
 from svdlab.text.search import Method, find
 from svdlab.text.topics import topic_words, usual_topics
@@ -89,7 +90,10 @@ class TopicsOptions(StudyOptions):
     hits: int = option(6, WHOLE, view=True)
     wordless: bool = option(False, SWITCH, view=True)
     groups: int | None = option(
-        None, WHOLE, Flag("--groups", "how many (default: the clearest)", ("N",)), view=True
+        None,
+        Spelling(lambda text: check_k(int(text), 1, MOST_GROUPS)),
+        Flag("--groups", f"how many, up to {MOST_GROUPS} (default: the clearest)", ("N",)),
+        view=True,
     )
     by: str | None = option(
         None, TEXT, Flag("--by", "a column to set against the groups", ("COLUMN",)), view=True

@@ -55,7 +55,7 @@ class Cutter:
         self._stop_keys.update(stop_phrases)
         phrases = {" ".join(phrase.split()) for phrase in (*rules.phrases, *stop_phrases)} - {""}
         self._phrases = [
-            (_phrase_pattern(phrase), self.whole(phrase))
+            (_narrowed(phrase).lower().split()[0], _phrase_pattern(phrase), self.whole(phrase))
             for phrase in sorted(phrases, key=lambda phrase: (-len(phrase), phrase))
         ]
 
@@ -89,10 +89,12 @@ class Cutter:
 
     def _take_phrases(self, text: str) -> tuple[list[Span], str]:
         """The phrases, longest first, and the text with as many commas in their place."""
-        spans, text = [], _narrowed(text)
-        for pattern, word in self._phrases:
-            if found := [Span(*at.span(), word) for at in pattern.finditer(text)]:
-                spans += found
+        spans: list[Span] = []
+        text = _narrowed(text)
+        lower = text.lower() if self._phrases else ""
+        for start, pattern, word in self._phrases:
+            if start in lower:  # far quicker than the pattern
+                spans += (Span(*at.span(), word) for at in pattern.finditer(text))
                 text = pattern.sub(lambda at: "," * len(at[0]), text)
         return spans, text
 

@@ -37,8 +37,7 @@ class Grouping:
 
 def group_documents(index: TextIndex, count: int | None = None) -> Grouping:
     points = document_points(index)
-    count = clearest_count(points, _MOST_SUGGESTED) if count is None else count
-    found = cluster(points, min(max(count, 1), MOST_GROUPS))
+    found = cluster(points, count or clearest_count(points, _MOST_SUGGESTED))
     by_typicality = np.argsort(-found.closeness, kind="stable")
     holds = (index.counts > 0).astype(np.intp).tocsc()
     everywhere, groups = holds.sum(axis=1), []

@@ -14,7 +14,7 @@ from svdlab.readers.remarks import Remarks
 from svdlab.readers.tables.grid import spread
 from svdlab.readers.tables.numbers import parse_cell
 
-_LETTER = re.compile(r"[^\W\d_]")
+_PIECE = re.compile(r"\d[\d.e]*|[^\W\d_]{1,10}")
 _WORDLIKE = re.compile(r"(?<!\d)[^\W\d_]")  # not the e of 1e5
 
 
@@ -62,8 +62,8 @@ def checked(corpus: Corpus) -> Corpus:
                 len(texts),
             )
         )
-    sample = "".join(text[:500] for text in spread(texts, 200))
-    if sum(map(str.isdigit, sample)) > len(_LETTER.findall(sample)):
+    sample = [piece for text in spread(texts, 200) for piece in _PIECE.findall(text[:500])]
+    if 3 * sum(not _WORDLIKE.search(piece) for piece in sample) > 2 * len(sample):
         corpus.remarks.doubts.append(
             msg(
                 "These documents are mostly numbers, which are not counted as words. If this is "

@@ -15,15 +15,16 @@ from svdlab.readers.tables.grid import JOINER, Grid, plain_cell
 
 # Prose may open with a bracket too, but not with a quoted name or a record after it.
 _START = re.compile(r'\s*(\[\s*)?\{\s*"(\\.|[^"\\])*"\s*:|\s*\[\s*"(\\.|[^"\\])*"\s*,')
+_ASIDE = re.compile(r"\s*(#|//|```)")
 _DEEPEST = 3
 
 
 def is_json(lines: list[str]) -> bool:
-    return bool(_START.match("".join(line[:2000] for line in lines[:20])))
+    return bool(_START.match("".join(line[:2000] for line in _bare(lines[:50]))))
 
 
 def json_grid(lines: list[str], remarks: Remarks) -> Grid:
-    items = _items(lines)
+    items = _items(_bare(lines))
     limits.DOCUMENTS.check(len(items))
     records = [dict(_fields(item, "", 0)) for item in items]
     names = list(dict.fromkeys(name for record in records for name in record))
@@ -34,6 +35,11 @@ def json_grid(lines: list[str], remarks: Remarks) -> Grid:
     joined = [JOINER.join(map(plain_cell, row)).encode(errors="replace").decode() for row in rows]
     known = {"skip_rows": 0, "header_rows": 1, "skip_footer": 0, "decimal": "."}
     return Grid(joined, np.arange(len(joined)), known=known)
+
+
+def _bare(lines: list[str]) -> list[str]:
+    """With comments and code fences blanked, so that the other lines keep their numbers."""
+    return ["" if _ASIDE.match(line) else line for line in lines]
 
 
 def _items(lines: list[str]) -> list[Any]:

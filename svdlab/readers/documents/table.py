@@ -5,7 +5,9 @@ from collections.abc import Sequence
 from functools import cache
 from statistics import fmean
 
-from svdcore.messages import listed, msg, plural
+from svdcore import InputError
+from svdcore.errors import message_of
+from svdcore.messages import listed, msg, plural, sentences
 from svdlab import limits
 from svdlab.matrix import numbered
 from svdlab.readers.documents.corpus import Corpus
@@ -22,7 +24,7 @@ from svdlab.readers.tables.numbers import (
     is_number,
     parse_cell,
 )
-from svdlab.readers.tables.patterns import TOTAL
+from svdlab.readers.tables.patterns import TOTAL, is_id_name
 from svdlab.readers.tables.records import Records, find_records
 from svdlab.wording import quoted
 
@@ -38,7 +40,7 @@ def from_table(grid: Grid, wanted: str | None, content: Content) -> Corpus:
     records = find_records(grid, content.overrides, remarks)
     limits.DOCUMENTS.check(len(records))
     limits.check_shape(len(records), len(records.names))
-    records.check_rows()
+    _check_widths(records)
     rows, names = _cells(records), records.names
     samples = [[row[column] for row in spread(rows, 500)] for column in range(len(names))]
     chosen = find_column(wanted, names) if wanted else _text_column(samples, names, remarks)
@@ -53,6 +55,14 @@ def from_table(grid: Grid, wanted: str | None, content: Content) -> Corpus:
     cells = (cell for sample in samples[:100] for cell in sample[:100])
     decimal = records.decimal or choose_decimal(cells, records.grid.separator, Remarks())
     return Corpus(labels, columns[names[chosen]], remarks, columns, names[chosen], decimal)
+
+
+def _check_widths(records: Records) -> None:
+    try:
+        records.check_rows()
+    except InputError as error:
+        advice = msg("Put quotes round texts that hold the separator, or choose one per line.")
+        raise InputError(sentences(message_of(error), advice)) from None
 
 
 def _cells(records: Records) -> list[list[str]]:
@@ -74,13 +84,17 @@ def _text_column(samples: list[list[str]], names: list[str], remarks: Remarks) -
     lengths = [[_words(cell) for cell in set(sample) if cell] or [0] for sample in samples]
     totals = list(map(sum, lengths))
     chosen = totals.index(max(totals))
-    numeric = sum(2 * sum(map(is_number, sample)) > len(sample) for sample in samples)
+    numeric = sum(
+        2 * sum(map(is_number, sample)) > len(sample) and not is_id_name(name)
+        for name, sample in zip(names, samples, strict=True)
+    )
     rivals = [
         names[column]
         for column, total in enumerate(totals)
         if column != chosen and 2 * total > totals[chosen] and fmean(lengths[column]) > _SENTENCE
     ]
-    if fmean(lengths[chosen]) < _SENTENCE and 2 * numeric >= len(names):
+    is_mostly_numbers = fmean(lengths[chosen]) < _SENTENCE and 2 * numeric >= len(names)
+    if is_mostly_numbers or (numeric and max(lengths[chosen]) <= 1):
         remarks.doubts.append(
             msg(
                 "This looks like a table of numbers: its wordiest column, {name}, has only short "

@@ -108,6 +108,7 @@ SURVEYS = {
     "pasted": f"id,comment,stars\n{ROWS}",
     "packed.zip": zipped({"readme.txt": "About", "a.csv": f"id,comment,stars\n{ROWS}"}),
     "lines.jsonl": "\n".join(json.dumps({"id": 1, "a": {"text": text}}) for text in ANSWERS),
+    "comment.jsonl": "# Exported today\n" + "\n".join(json.dumps({"a": x}) for x in ANSWERS),
     "list.json": json.dumps({"n": 4, "rows": [{"text": text} for text in ANSWERS]}, indent=1),
     "strings.json": json.dumps(ANSWERS),
     "paragraphs.docx": docx("<w:p/>".join(map(paragraph, ANSWERS))),
