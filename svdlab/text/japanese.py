@@ -25,18 +25,18 @@ POLITE_PREFIX, POLITE_SUFFIX = "q", "r"
 NUMERAL, COUNTER = "0", "c"
 NOT, COPULA, CLAUSE, TE, LINK, OTHER = "x", "d", "t", "T", "l", "-"
 
-_HELPERS = "為る 出来る 有る 居る 成る 御座る 呉れる 貰う 頂く 言う 思う 感ずる 感じる".split()
+_HELPERS = "為る 出来る 有る 居る 成る 御座る 呉れる 貰う 頂く 言う いえる 思う 感ずる 感じる"
 _BY_FORM = {
     "名詞": {"訳": CLAUSE},
     "接頭辞": {"御": POLITE_PREFIX, "第": OTHER, "約": OTHER},
     "接尾辞": dict.fromkeys("さん 様 ちゃん 君 達 等 氏".split(), POLITE_SUFFIX),
     "形容詞": {"無い": NOT},
     "形状詞": {"そう": LINK},
-    "副詞": {"良く": WELL},
+    "副詞": {"良く": WELL, "今一": NA_ADJECTIVE, "がっかり": NA_ADJECTIVE},
     "助詞": {"は": LINK, "も": LINK, "て": TE, "で": COPULA, "と": CLAUSE},
     "助動詞": {"ない": NOT, "ず": NOT, "だ": COPULA}
     | dict.fromkeys("ます たい れる られる てる".split(), LINK),
-    "動詞": dict.fromkeys(_HELPERS, HELPER),
+    "動詞": dict.fromkeys(_HELPERS.split(), HELPER),
 }
 # The first of these that a morpheme's part of speech starts with. No word is dropped for being
 # 非自立可能, since 良い and 見る are too.
@@ -166,6 +166,8 @@ def _tag(part_of_speech: tuple[str, ...], key: str, written: str) -> str:
     kind, form = part_of_speech[0], part_of_speech[5]
     if kind == "助動詞" and form.startswith("仮定形"):  # 待たなければならない denies nothing
         return OTHER
+    if key == "難い" and not written.startswith("にく"):  # きれいとは言い難い
+        return NOT
     tag = _BY_FORM.get(kind, {}).get(key) or _general_tag(part_of_speech)
     if tag == ADJECTIVE and form.startswith(("終止形", "連体形")):
         return FINAL_ADJECTIVE

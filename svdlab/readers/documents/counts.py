@@ -38,7 +38,8 @@ def guessed_counts(matrix: Matrix) -> Corpus:
         matrix.doubts.append(
             msg(
                 "This is a table of numbers, and was read as counts of terms (rows) in documents "
-                "(columns). If it is something else, open it on the Decompose or PCA page."
+                "(columns). If it is something else, choose its text column, or open it on the "
+                "Decompose or PCA page."
             )
         )
     return from_counts(matrix)

@@ -27,6 +27,7 @@ from svdlab.wording import quoted
 _LAYOUTS = ("lines", "paragraphs", "column", "matrix")
 # Prose is full of commas, so only tabs or whole cells of digits make its lines rows.
 _ROW = re.compile(r'\S *\t|(^|[,;|])"?[-./: ]*+\d[-./: \d]*+"?([,;|]|$)|( \d+){3}$')
+_PUNCTUATION = re.compile("[,;] |，")
 
 
 def read_documents(
@@ -72,10 +73,14 @@ def _grid_or_lines(content: Content, layout: str | None, is_table: bool) -> Grid
         return lines
     if is_json(lines):
         return json_grid(lines, content.remarks)
-    if is_table or _look_like_rows(lines):
+    are_rows = _most(lines, _ROW)
+    if is_table or are_rows:
         remarks = content.remarks.copy()
         grid = split_lines(lines, overrides, remarks, prose=True)
-        if overrides.separator or holds_counts(grid) or _has_columns(grid, is_table):
+        # Under a heading of one cell, even rows are chance if their commas are those of prose.
+        is_prose = grid.counts[0] == 1 and not are_rows and _most(lines, _PUNCTUATION)
+        has_columns = not is_prose and _has_columns(grid, is_table)
+        if overrides.separator or holds_counts(grid) or has_columns:
             content.remarks.notes, content.remarks.doubts = remarks.notes, remarks.doubts
             return grid
     if is_table:  # one column, whose commas are punctuation
@@ -83,9 +88,9 @@ def _grid_or_lines(content: Content, layout: str | None, is_table: bool) -> Grid
     return lines
 
 
-def _look_like_rows(lines: list[str]) -> bool:
+def _most(lines: list[str], pattern: re.Pattern[str]) -> bool:
     sample = spread([line for line in lines if line.strip()], 100)
-    return 2 * sum(bool(_ROW.search(line[:2000].strip())) for line in sample) > len(sample)
+    return 2 * sum(bool(pattern.search(line[:2000].strip())) for line in sample) > len(sample)
 
 
 def _has_columns(grid: Grid, is_table: bool) -> bool:

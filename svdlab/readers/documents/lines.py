@@ -11,6 +11,7 @@ from svdlab.readers.documents.corpus import Corpus
 from svdlab.readers.documents.docx import docx_lines
 from svdlab.readers.formats import Format
 from svdlab.readers.packing import Content
+from svdlab.wording import quoted
 
 _PROLOGUE = r"\s*(?:<\?.*?\?>\s*|<!--.*?-->\s*)*+"
 _REFUSED = {
@@ -60,4 +61,17 @@ def from_lines(lines: list[str], layout: str | None, content: Content) -> Corpus
             )
     texts = [" ".join(piece.split()) for piece in pieces if piece.strip()]
     texts = texts[overrides.header_rows or 0 : max(len(texts) - (overrides.skip_footer or 0), 0)]
+    if overrides.header_rows is None and _opens_with_question(texts):
+        remarks.doubts.append(
+            msg(
+                "The first document, {text}, may be the question that the others answer. If so, "
+                "set the header rows to 1.",
+                text=quoted(texts[0]),
+            )
+        )
     return Corpus(numbered(len(texts)), texts, remarks)
+
+
+def _opens_with_question(texts: list[str]) -> bool:
+    asks = [text.rstrip("。").endswith(("?", "？", "ください")) for text in texts[:50]]
+    return len(asks) > 2 and asks[0] and 10 * sum(asks[1:]) < len(asks)

@@ -32,12 +32,17 @@ from svdlab.wording import quoted
 _SENTENCE = 3
 _LABEL_COLUMNS = 5
 _CODE = re.compile(r"(?<![!-~])[!-/:-~]*+\d[!-~]*")  # ids, dates and times are no words
+# A survey's heading that asks without a question mark.
+_PROMPT = re.compile(
+    r"(?i)(tell us|let us know|describe your|share your|any (other )?(comments|feedback))\b.*|"
+    r".*(ご意見|ご感想|ご要望|自由記述|自由回答)[^。]{0,12}"
+)
 _FOOTNOTE = re.compile(r"(?i)[*†※©]|(注\d*|出典|出所|資料|sources?|notes?) ?[:：)）]")
 
 
 def from_table(grid: Grid, wanted: str | None, content: Content) -> Corpus:
     remarks = content.remarks
-    records = find_records(grid, content.overrides, remarks)
+    records = find_records(grid, content.overrides, remarks, _PROMPT)
     limits.DOCUMENTS.check(len(records))
     limits.check_shape(len(records), len(records.names))
     _check_widths(records)
@@ -147,7 +152,8 @@ def _answers(rows: list[list[str]], text: int, records: Records, content: Conten
 
 def _describes(cells: Sequence[str], text: int) -> bool:
     """Whether a row under the names gives their units or types. An answer has a text of its own."""
-    described = are_types(cells) or are_units(cells)
+    # Doubled, since one type alone might be a name; here the names are already found.
+    described = are_types([*cells, *cells]) or are_units(cells)
     has_text = _words(cells[text]) >= _SENTENCE and not are_units([cells[text]])
     return described and not has_text and not any(map(is_number, cells))
 
@@ -157,5 +163,6 @@ def _closes(rows: list[list[str]], row: int, text: int) -> bool:
     column, first = next(((c, cell) for c, cell in enumerate(rows[row]) if cell), (0, ""))
     if TOTAL.fullmatch(first):
         is_usual = any(above[column] == first for above in rows[:row])
-        return not is_usual and (column == text or _words(rows[row][text]) < _SENTENCE)
+        is_apart = column == text or is_number(rows[row - 1][column])
+        return not is_usual and (is_apart or _words(rows[row][text]) < _SENTENCE)
     return len(rows[row]) > 1 and not any(rows[row][1:]) and bool(_FOOTNOTE.match(first))

@@ -101,6 +101,9 @@ SURVEYS = {
     "types.csv": f"id,comment,stars\nint,string,int\n{ROWS}",
     "types of text.csv": "who,comment\nstring,string\n"
     + re.sub(r"(?m)^\d(.*),\d", r"guest\1", ROWS),
+    "type alone.csv": f"comment\nstring\n{ALONE}",
+    "prompt alone.csv": f"Tell us anything else about your stay with us\n{ALONE}",
+    "worded total.csv": f"id,comment,stars\n{ROWS}Total,four answers in all,14\n",
     "total.csv": f"id,comment,stars\n{ROWS}合計,4件,14\n",
     "total alone.csv": f"comment\n{ALONE}Total\n",
     "blank answers.csv": f"id,comment,stars\n7,,3\n{ROWS}8,N/A,1\n",
@@ -126,6 +129,17 @@ def test_a_table_keeps_its_other_columns():
     corpus = read("when;comment;stars\nMay 1 2024;Cold soup;2,5\nMay 2 2024;Very warm bread;-1\n")
     assert (corpus.labels, corpus.text_column) == (["May 1 2024", "May 2 2024"], "comment")
     assert corpus.column("stars").numbers.tolist() == [2.5, -1]
+
+
+def test_commas_under_a_single_heading_are_punctuation():
+    texts = ["Hot, good soup", "Cold, stale bread", "Nice staff, really", "Bad parking, sadly"]
+    assert read("\n".join(["comment", *texts])).texts == texts
+
+
+def test_a_question_above_pasted_answers_is_a_doubt():
+    pasted = "\n".join(["How was your visit?", *ANSWERS])
+    assert "may be the question" in read(pasted, "pasted").remarks.doubts[0]
+    assert read(pasted, "pasted", header_rows=1).texts == ANSWERS
 
 
 def test_an_answer_that_reads_like_a_total_stays():

@@ -59,6 +59,7 @@ def test_variants_are_one_term_in_its_commonest_spelling(texts, term):
         ("おいしい", "おいしくない/美味しくはなかった/おいしくありません/おいしいとは思わない"),
         ("きれい", "きれいではない/綺麗じゃなかった/きれいではありません/きれいとは言えない"),
         ("良い", "良くない/よくなかった/よくありません/良いわけではない"),
+        ("快適", "快適とはいえません/快適とは言い難い"),
         ("満足", "満足できない/満足していません/満足しなかった"),
         ("clean", "not clean/It wasn't very clean/did not feel clean/isn’t at all clean"),
     ],
