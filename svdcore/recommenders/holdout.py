@@ -27,7 +27,7 @@ class Holdout(NamedTuple):
 
     @classmethod
     def of(cls, known: Pairs, hidden: Pairs, most: int) -> "Holdout":
-        """At most `most` of the users who have a history and a hidden choice. No pair is in both."""
+        """At most `most` users who have a history and a hidden choice. No pair is in both."""
         new = hidden.take(hidden.values > 0)
         users = np.intersect1d(new.users, known.users)
         sample = np.sort(np.random.default_rng(0).permutation(users)[:most])
