@@ -30,9 +30,8 @@ def parser_for(
     for name, declaration in study.options.declared().items():
         rivals = parser.add_mutually_exclusive_group() if len(declaration.flags) > 1 else parser
         for flag in declaration.flags:
-            rivals.add_argument(
-                flag.name, help=flag.help, **_taking(name, flag, declaration.spelling)
-            )
+            taking = _taking(name, flag, declaration.spelling)
+            rivals.add_argument(flag.name, help=flag.help.replace("%", "%%"), **taking)
     for one in study.attachments:
         add(one.flag.name, help=one.flag.help, metavar="FILE", action=_into("attachments", one.key))
     add = parser.add_argument_group("import overrides").add_argument
