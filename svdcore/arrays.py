@@ -1,6 +1,7 @@
 """Array types, input checks and overflow-safe norms that the whole core shares."""
 
 import math
+import warnings
 from typing import Any, Protocol
 
 import numpy as np
@@ -34,6 +35,7 @@ class Operator(Protocol):
 
 def as_floats(values: ArrayLike, name: str = msg("The matrix")) -> Floats:
     """`values` as float64, sharing its memory where possible."""
+    _warn_if_lazy(values)
     try:
         array = np.asarray(values)
         if array.dtype.kind in "biufO":
@@ -55,6 +57,16 @@ def as_floats(values: ArrayLike, name: str = msg("The matrix")) -> Floats:
             type=str(array.dtype),
         )
     )
+
+
+def _warn_if_lazy(values: object) -> None:
+    # Dask's protocol, which xarray shares: the graph is None once the data are in memory.
+    if getattr(values, "__dask_graph__", lambda: None)() is not None:
+        warnings.warn(
+            "svdcore is loading this lazy Dask array whole into memory. Call .compute() first if "
+            "it fits; if not, save it in parts and run `svdlab decompose --scheduler local`.",
+            stacklevel=4,
+        )
 
 
 def check_shape(shape: tuple[int, ...]) -> None:

@@ -36,7 +36,6 @@ def svd(A: ArrayLike | Operator, k: int | None = None, *, full: bool = False) ->
         source = operators.normalise(A)
         unit, norm = source.unit, math.nan
     else:
-        _warn_if_lazy(A)
         source, unit, norm = _normalise(arrays.as_floats(A))  # type: ignore[arg-type]
     m, n = source.shape
     if k is not None:
@@ -64,16 +63,6 @@ def svd(A: ArrayLike | Operator, k: int | None = None, *, full: bool = False) ->
     apply_sign_rule(U, Vt, found.tie)
     s, next_s = np.split(np.abs(found.s) * unit, [k or len(found.s)])
     return SVD(U, s, Vt, found.method, next_s, remainder * unit, found.converged)
-
-
-def _warn_if_lazy(A: object) -> None:
-    # Dask's protocol, which xarray shares: the graph is None once the data are in memory.
-    if getattr(A, "__dask_graph__", lambda: None)() is not None:
-        warnings.warn(
-            "svd() is loading this lazy Dask array whole into memory. Call .compute() first if "
-            "it fits; if not, save it in parts and run `svdlab decompose --scheduler local`.",
-            stacklevel=3,
-        )
 
 
 def _normalise(A: Floats) -> tuple[Floats, float, float]:

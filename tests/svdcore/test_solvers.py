@@ -6,7 +6,7 @@ import scipy.sparse
 from numpy.testing import assert_allclose
 
 from benchmarks.measure import planted, zipf_counts
-from svdcore import InputError, decompose, svd, threads
+from svdcore import InputError, decompose, pca, svd, threads
 from svdcore.accuracy import lapack_ratios
 from svdcore.solvers import RESIDUAL
 
@@ -197,3 +197,5 @@ def test_a_lazy_array_is_not_loaded_without_a_word():
     lazy = pytest.importorskip("dask.array").from_array(np.diag([3.0, 2.0]))
     with pytest.warns(UserWarning, match="whole into memory"):
         assert_allclose(svd(lazy).s, [3, 2])
+    with pytest.warns(UserWarning, match="whole into memory"):
+        assert_allclose(pca(lazy).variances[0], 6.5)
