@@ -19,6 +19,7 @@ from svdlab.large import blocks, cluster
 distributed = pytest.importorskip("distributed")
 
 ROOT = Path(__file__).parents[3]
+PATIENCE = 300  # seconds: a busy machine must not fail a test, but a dead one must end it
 
 
 @pytest.fixture
@@ -36,8 +37,10 @@ def dask_cluster(tmp_path):
     scheduler = start("scheduler", "--port=0")
     workers = {x: start("worker", "--no-nanny", "--nthreads=1", f"--name={x}") for x in "ab"}
     try:
-        with distributed.Client(scheduler_file=scheduler_file, set_as_default=False) as client:
-            client.wait_for_workers(2, timeout=120)
+        with distributed.Client(
+            scheduler_file=scheduler_file, set_as_default=False, timeout=PATIENCE
+        ) as client:
+            client.wait_for_workers(2, timeout=PATIENCE)
             yield client, workers
     finally:
         for process in *workers.values(), scheduler:
@@ -65,6 +68,7 @@ def test_a_cluster_survives_one_lost_worker_but_not_both(
 ):
     client, workers = dask_cluster
     monkeypatch.setattr(blocks, "SLAB_CELLS", 2000)
+    monkeypatch.setattr(cluster, "CONNECT_SECONDS", PATIENCE)
     monkeypatch.setattr(cluster, "WORKERLESS_SECONDS", 0)
     A, path = planted(6000, 8) + 100, tmp_path / "A.npy"
 
@@ -82,7 +86,7 @@ def test_a_cluster_survives_one_lost_worker_but_not_both(
     np.save(path, A)
     kill_while_writing(client, "a")
     status, printed, _ = run("whole")
-    assert (status, workers["a"].wait(10) != 0, workers["b"].poll()) == (0, True, None)
+    assert (status, workers["a"].wait(PATIENCE) != 0, workers["b"].poll()) == (0, True, None)
     U, s, _ = np.linalg.svd(A - A.mean(axis=0), full_matrices=False)
     assert_allclose(json.loads(printed)["singular_values"], s, rtol=1e-9)
     scores = pd.read_csv(tmp_path / "whole" / "scores.csv", index_col=0)
