@@ -13,13 +13,15 @@ from typing import Any
 
 from svdcore import InputError
 from svdcore.arrays import check_k
-from svdcore.messages import listed, msg
+from svdcore.errors import message_of
+from svdcore.messages import listed, msg, sentences
+from svdlab import limits
 from svdlab.exports.tables import Builders
 from svdlab.files import File
 from svdlab.flags import chosen_settings, flags_beyond, parser_for
 from svdlab.readers.packing import load_bytes
 from svdlab.stages import at_once
-from svdlab.studies.study import Study
+from svdlab.studies.study import Data, Study
 from svdlab.wording import quoted
 
 # Each is a module of svdlab.studies, imported only when it is asked for.
@@ -31,6 +33,7 @@ COMMANDS = {
     "topics": "Find the topics and groups in documents.",
 }
 ON_DASK = "decompose", "pca"
+_LIFTED_ON_DASK = limits.UPLOAD, limits.CELLS, limits.SIDE
 
 Outcome = tuple[dict[str, Any], list[str]]  # the JSON, and the same in words
 
@@ -43,12 +46,15 @@ def main(arguments: Sequence[str] | None = None) -> int:
         return _serve(words)
     study = import_module(f"svdlab.studies.{words[0]}").STUDY
     try:
-        parser = parser_for(study, COMMANDS[words[0]], on_dask=words[0] in ON_DASK)
+        parser = parser_for(study, COMMANDS[words[0]], on_dask=study.key in ON_DASK)
         given = parser.parse_args(words[1:])
         _print(*(_run if given.scheduler is None else _run_on_dask)(study, given), given.json)
     except InputError as error:
         print(f"svdlab: {error}", file=sys.stderr)
         return 1
+    except KeyboardInterrupt:
+        print("svdlab: stopped.", file=sys.stderr)
+        return 130
     return 0
 
 
@@ -79,7 +85,7 @@ def _serve(words: list[str]) -> int:
 def _run(study: Study[Any, Any, Any], given: argparse.Namespace) -> Outcome:
     # A pivot needs the lines as they are, even where they would pass for a list of entries.
     overrides = ({"layout": "table"} if "pivot" in given.settings else {}) | given.overrides
-    data = study.kind.read([_open(path) for path in given.files], overrides)
+    data = _read(study, given.files, overrides)
     attachments = {key: _open(path) for key, path in given.attachments.items()}
     data = replace(data, attachments={**data.attachments, **attachments})
     settings = chosen_settings(given)
@@ -92,6 +98,17 @@ def _run(study: Study[Any, Any, Any], given: argparse.Namespace) -> Outcome:
             study.files(result, options, k), given.out, [*given.files, *given.attachments.values()]
         )
     return study.record(result, options, k), study.summary(result, options, k)
+
+
+def _read(study: Study[Any, Any, Any], paths: list[str], overrides: dict[str, Any]) -> Data[Any]:
+    try:
+        return study.kind.read([_open(path) for path in paths], overrides)
+    except InputError as error:
+        is_past_limit = any(limit.variable in str(error) for limit in _LIFTED_ON_DASK)
+        if study.key not in ON_DASK or not (is_past_limit or Path(paths[0]).is_dir()):
+            raise
+        way_out = msg("--scheduler local reads .npy, Parquet or CSV of any size, or a folder.")
+        raise InputError(sentences(message_of(error), way_out)) from None
 
 
 def _run_on_dask(study: Study[Any, Any, Any], given: argparse.Namespace) -> Outcome:

@@ -25,6 +25,7 @@ from svdlab.readers.options import Overrides
 from svdlab.readers.packing import Content
 from svdlab.readers.remarks import Remarks
 from svdlab.readers.tables.lines import split_lines
+from svdlab.readers.tables.patterns import TOTAL
 from svdlab.readers.tables.table import read_table
 from svdlab.wording import quoted
 
@@ -38,6 +39,10 @@ class _Dialect:
     separator: str
     decimal: str
     roles: Roles
+
+    def cells(self, line: bytes) -> list[str]:
+        text = line.decode(self.encoding)
+        return next(csv.reader([text], delimiter=self.separator, skipinitialspace=True))
 
 
 @dataclass(frozen=True)
@@ -104,7 +109,7 @@ def _parse(data: bytes, dialect: _Dialect, texts: Sequence[int]) -> pa.Table:
 def _problem(line: bytes, dialect: _Dialect) -> str | None:
     roles = dialect.roles
     try:
-        cells = next(csv.reader([line.decode(dialect.encoding)], delimiter=dialect.separator))
+        cells = dialect.cells(line)
     except UnicodeError:
         return msg("It is not {name} text. Give --encoding.", name=quoted(dialect.encoding))
     except csv.Error:
@@ -147,8 +152,10 @@ def _not_plain(path: Path) -> InputError:
 def open_source(
     paths: Sequence[Path], overrides: Overrides, remarks: Remarks, cluster: Cluster
 ) -> Source:
-    dialect, lead = _layout(paths[0], overrides, remarks)
-    stretches = [stretch for path in paths for stretch in _stretches(path, paths[0], lead, dialect)]
+    # A filter can leave the first parts with few rows or none, which show no roles.
+    model = max(paths, key=lambda path: min(path.stat().st_size, _PEEK))
+    dialect, lead = _layout(model, overrides, remarks)
+    stretches = [stretch for path in paths for stretch in _stretches(path, model, lead, dialect)]
     counts = cluster.map(msg("Counting rows"), _Lines.count, stretches)
     found, start, lines_before = [], 0, dict.fromkeys(paths, 0)
     for stretch, (lines, count) in zip(stretches, counts, strict=True):
@@ -156,7 +163,21 @@ def open_source(
         lines_before[stretch.path] += lines
         if rows := range(start, start := start + count):
             found.append(replace(stretch, line=line, rows=rows))
+    remarks.doubts += _doubt_total(found[-1])
     return Source(found, len(dialect.roles.numbers), dialect.roles.names)
+
+
+def _doubt_total(last: _Lines) -> list[str]:
+    """The app's reader saw only the first rows, and a total stands below them."""
+    try:
+        cells = last.dialect.cells(last.read().rstrip(b"\r\n").rpartition(b"\n")[2])
+    except (UnicodeError, csv.Error):  # the first pass names that line
+        return []
+    return [
+        msg("The last row, {name}, looks like a total. If it is one, remove it.", name=quoted(cell))
+        for cell in cells[:1]
+        if TOTAL.fullmatch(cell.strip())
+    ]
 
 
 def _layout(path: Path, overrides: Overrides, remarks: Remarks) -> tuple[_Dialect, list[bytes]]:
@@ -189,12 +210,12 @@ def _layout(path: Path, overrides: Overrides, remarks: Remarks) -> tuple[_Dialec
     return dialect, lead
 
 
-def _stretches(path: Path, first: Path, lead: list[bytes], dialect: _Dialect) -> list[_Lines]:
+def _stretches(path: Path, model: Path, lead: list[bytes], dialect: _Dialect) -> list[_Lines]:
     with path.open("rb") as file:
         own = list(islice(file, len(lead)))
         start, size = file.tell(), file.seek(0, io.SEEK_END)
     if own and _header(own) != _header(lead):
-        raise blocks.unlike_parts(path, first)
+        raise blocks.unlike_parts(path, model)
     step = blocks.SLAB_CELLS * _BYTES_PER_CELL
     return [
         _Lines(path, range(begin, min(begin + step, size)), dialect, len(lead) + 1)

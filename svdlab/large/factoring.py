@@ -62,7 +62,7 @@ def _by_gram(source: Source, recipe: Recipe, k: int, cluster: Cluster) -> Factor
         return None
     s = np.sqrt(np.maximum(squares, 0.0))[: min(rows, columns)]
     s[free:] = 0
-    small = SVD(np.empty((0, len(s))), s, Vt[: len(s)], "Gram matrix of blocks")
+    small = SVD(np.empty((0, len(s))), s, Vt[: len(s)], msg("Gram matrix of blocks"))
     if sound < free:
         last = sound - 1
         small = replace(small.truncate(last), next_s=s[last:sound], remainder=frobenius(s[sound:]))
@@ -75,7 +75,7 @@ def _by_qr(source: Source, recipe: Recipe, cluster: Cluster) -> Factors:
     recipe, weights = _fitted(recipe, summary, TRIANGLE)
     small = svd(summary.squares * weights)
     kept = small.truncate(min(source.length, len(small.s)))
-    return _factors(replace(kept, method="QR of blocks", next_s=np.empty(0)), summary, recipe)
+    return _factors(replace(kept, method=msg("QR of blocks"), next_s=np.empty(0)), summary, recipe)
 
 
 def _by_products(source: Source, recipe: Recipe, k: int, cluster: Cluster) -> Factors:

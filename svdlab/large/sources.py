@@ -43,7 +43,11 @@ def parts_of(path: Path, remarks: Remarks) -> list[Path]:
     kinds = ([x for x in entries if x.is_file() and re.fullmatch(n, x.name)] for n in _PART_NAMES)
     if not (parts := next(filter(None, kinds), None)):
         raise InputError(
-            msg("{folder} holds no .npy, Parquet or CSV files.", folder=quoted(path.name))
+            msg(
+                "{folder} holds no .npy, Parquet or CSV files. Put the parts directly in it: "
+                "subfolders are not read.",
+                folder=quoted(path.name),
+            )
         )
     if others := listed(quoted(x.name) for x in sorted(set(entries) - set(parts))):
         remarks.doubts.append(msg("These were not read as parts: {names}.", names=others))

@@ -238,6 +238,26 @@ def test_a_bad_line_is_named(tmp_path, refusal, line, problem):
     assert problem in said
 
 
+def test_a_first_part_without_rows_is_passed_over(tmp_path, run):
+    folder = saved(tmp_path, A := table(60, 3), "csv", 2)
+    (folder / "empty.csv").write_text("x0,x1,x2\n")
+    assert_allclose(run("decompose", folder)["singular_values"], np.linalg.svd(A)[1])
+
+
+@pytest.mark.parametrize(("name", "count"), [("Total", 1), ("合計", 1), ("Totnes", 0)])
+def test_a_total_below_the_first_rows_is_doubted(tmp_path, run, name, count):
+    names = [*(f"店 {i}" for i in range(1200)), name]
+    pd.DataFrame(table(1201, 3), names, list("abc")).to_csv(tmp_path / "A.csv")
+    assert sum(name in doubt for doubt in run("pca", tmp_path / "A.csv")["doubts"]) == count
+
+
+def test_what_is_too_large_without_the_scheduler_points_to_it(tmp_path, capsys):
+    path = saved(tmp_path, table(60, 3))
+    for given, is_named in (path, True), (path.parent, True), (tmp_path / "absent.npy", False):
+        assert main(["pca", str(given)]) == 1
+        assert ("--scheduler local" in capsys.readouterr().err) is is_named
+
+
 def test_parts_must_agree(tmp_path, refusal):
     folder = saved(tmp_path, table(60, 3), "csv", 2)
     (folder / "part2.csv").write_text("x1,x0,x2\n1,2,3\n")
