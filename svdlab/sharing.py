@@ -6,7 +6,7 @@ import json
 import math
 import re
 import zlib
-from collections.abc import Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -82,7 +82,7 @@ def _pack(saved: Saved) -> bytes:
         "attachments": {key: [file.name, file.size] for key, file in saved.attachments.items()},
     }
     line = json.dumps(header, ensure_ascii=False, separators=(",", ":")).encode(errors="replace")
-    _check_text(line)  # or the file could not be opened again
+    _check_text([line])  # or the file could not be opened again
     arrays = [stored(values).astype("<f8", copy=False)]
     if is_sparse(values):
         arrays += [values.indices.astype("<i4", copy=False), values.indptr.astype("<i8")]
@@ -104,18 +104,22 @@ def _check_version(version: str) -> None:
         )
 
 
-def _check_text(line: bytes) -> None:
-    """Parsed JSON takes many times its text, so the text is measured first."""
-    characters = len(line) if line.isascii() else len(line.translate(None, _FOLLOWING_BYTES))
+def _check_text(pieces: Iterable[bytes]) -> None:
+    """Parsed JSON takes many times its text, so the first line is measured beforehand."""
+    characters = 0
+    for piece in pieces:
+        text, end, _ = piece.partition(b"\n")
+        characters += len(text.translate(None, _FOLLOWING_BYTES))
+        if end:
+            break
     limits.TEXT.check(characters, msg("The labels and text columns are too long."))
 
 
 def _unpack(plain: bytes) -> Saved:
     """Version 1 is version 2 without `entries` and `attachments`."""
     content = io.BytesIO(plain)
-    _check_text(line := content.readline())
     try:
-        header = json.loads(line)
+        header = json.loads(content.readline())
         matrix = _matrix(header, _values(header, content))
         name, *_ = _texts([header["name"], *header["settings"].values()])
         attachments = {
@@ -175,23 +179,29 @@ def _take(content: io.BytesIO, size: int) -> bytes:
 
 def _inflate(packed: bytes, most_bytes: int) -> bytes:
     """Measured in small pieces first, so that too large a content is never held."""
-    stream, size = zlib.decompressobj(), 0
+    size = 0
+    for piece in _pieces(packed):
+        if (size := size + len(piece)) > most_bytes:
+            raise InputError(
+                msg(
+                    "This analysis unpacks to more than the limit of {size:.0f} MB. Ask its "
+                    "sender for a smaller matrix, or the original file.",
+                    size=most_bytes / limits.MB,
+                )
+            )
+    _check_text(_pieces(packed))
+    return zlib.decompress(packed, bufsize=max(size, 1))
+
+
+def _pieces(packed: bytes) -> Iterator[bytes]:
+    stream = zlib.decompressobj()
     try:
         for start in range(0, len(packed), 4096):
-            size += len(stream.decompress(packed[start : start + 4096]))
-            if size > most_bytes:
-                raise InputError(
-                    msg(
-                        "This analysis unpacks to more than the limit of {size:.0f} MB. Ask its "
-                        "sender for a smaller matrix, or the original file.",
-                        size=most_bytes / limits.MB,
-                    )
-                )
+            yield stream.decompress(packed[start : start + 4096])
     except zlib.error:
         raise _damaged() from None
     if not stream.eof or stream.unused_data:
         raise _damaged()
-    return zlib.decompress(packed, bufsize=max(size, 1))
 
 
 def _texts(value: Any, length: int | None = None) -> list[str]:

@@ -28,6 +28,7 @@ from svdlab.readers.images import read_image
 used = int(open("/proc/self/statm").read().split()[0]) * resource.getpagesize()
 resource.setrlimit(resource.RLIMIT_AS, (used + 200 * 2**20,) * 2)
 readers = {"saved": sharing.from_file, "png": read_image}
+readers["text in saved"] = sharing.from_file
 readers["link"] = lambda data: sharing.from_link(data.decode())
 try:
     readers.get(sys.argv[1], read_matrix)(sys.stdin.buffer.read())
@@ -57,6 +58,13 @@ def one_string_in_every_row(kind):
     return rezipped(data, added=[strings])
 
 
+def saved_with_text_columns(rows=2_000_000):
+    column = b"[%s]" % b",".join([b'"ab"'] * rows)
+    groups = b",".join(b'"%d":%s' % (number, column) for number in range(11))
+    header = b'{"name":"","shape":[%d,1],"rows":null,"columns":null,"settings":{},"groups":{%s}}\n'
+    return b"SVDLAB 1\n" + zlib.compress(header % (rows, groups) + bytes(8 * rows), 1)
+
+
 HUGE = {
     "mtx": lambda: b"%%MatrixMarket matrix coordinate real general\n90000 90000 1\n1 1 1\n",
     "npy": lambda: npy(np.ones((1, 1))).replace(b"(1, 1), }        ", b"(90000, 90000), }"),
@@ -73,6 +81,7 @@ HUGE = {
     "csv": lambda: b"1," * 50_000 + b"\n" + (b"1," * 50_000 + b"\n") * 2 + b"x\n" * 50_000,
     "link": lambda: b"1." + base64.urlsafe_b64encode(inflating(300)).rstrip(b"="),
     "saved": lambda: b"SVDLAB 1\n" + inflating(450),
+    "text in saved": saved_with_text_columns,
     "gzip": lambda: gzip.compress(b"1," * 2**19, 1) * 450,
     "npz": lambda: npz(X=np.zeros((6000, 6000), bool)),
     "mat": lambda: mat(X=np.zeros((6000, 6000), bool)),
