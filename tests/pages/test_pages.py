@@ -3,6 +3,7 @@ import logging
 import numpy as np
 import pytest
 
+from svdcore import scaling
 from svdlab import analysis, sharing
 from svdlab.examples import images, matrices, ratings, texts
 from svdlab.matrix import unlabelled
@@ -99,8 +100,8 @@ def test_an_override_reads_the_file_again():
 
 
 def test_one_factorisation_serves_every_k_and_page(monkeypatch):
-    calls, svd = [], analysis.svd
-    monkeypatch.setattr(analysis, "svd", lambda *arguments: calls.append(1) or svd(*arguments))
+    calls, svd = [], scaling.svd
+    monkeypatch.setattr(scaling, "svd", lambda *arguments: calls.append(1) or svd(*arguments))
     app = load(start(), labelled_csv(RANDOM[:12, :5]))
     calls.clear()
     choose(app, k="4", prep="center")

@@ -5,9 +5,11 @@ from pathlib import Path
 import numpy as np
 import pytest
 from numpy.testing import assert_array_equal
+from scipy.sparse import csr_array
 
 from svdcore import InputError
 from svdlab import Matrix, sharing
+from svdlab.files import File
 from svdlab.matrix import unlabelled
 
 DATA = Path(__file__).parents[1] / "data"
@@ -18,6 +20,13 @@ MATRIX = Matrix(
     groups={"kind": ["a", "b", "a"]},
 )
 SAVED = sharing.Saved(MATRIX, "例.csv", {"k": "1", "prep": "center", "missing": "mean"})
+COUNTS = [[0, 2.5, 0], [0, 0, 0], [7, 0, -1], [0, 0, 4]]
+SPARSE = sharing.Saved(
+    Matrix(csr_array(COUNTS), list("abcd"), ["遺伝子", "y", "z"], groups={"dex": list("tutu")}),
+    "counts.mtx",
+    {"k": "2", "leave_out": '["z"]', "transform": "log", "colour": "dex"},
+    {"annotations": File("試料.csv", b"id,batch\na,1\nb,2\n")},
+)
 
 
 @pytest.mark.parametrize(
@@ -36,6 +45,24 @@ def test_everything_comes_back(open_it):
     for part in "row_labels", "col_labels", "groups":
         assert getattr(found.matrix, part) == getattr(MATRIX, part)
     assert (found.name, found.settings) == (SAVED.name, SAVED.settings)
+
+
+@pytest.mark.parametrize(
+    "open_it",
+    [
+        lambda: sharing.from_file(sharing.to_file(SPARSE)),
+        lambda: sharing.from_file((DATA / "version-2.svdlab").read_bytes()),
+        lambda: sharing.from_link((DATA / "version-2.link").read_text().strip()),
+    ],
+)
+def test_a_sparse_matrix_and_its_attachments_come_back(open_it):
+    found = open_it()
+    assert_array_equal(found.matrix.values.toarray(), COUNTS)
+    for part in "row_labels", "col_labels", "groups":
+        assert getattr(found.matrix, part) == getattr(SPARSE.matrix, part)
+    assert (found.name, found.settings) == (SPARSE.name, SPARSE.settings)
+    (sheet,) = found.attachments.values()
+    assert (sheet.name, sheet.read()) == ("試料.csv", b"id,batch\na,1\nb,2\n")
 
 
 def test_every_cut_and_edit_is_noticed():
