@@ -18,10 +18,6 @@ def shortened(text: str, most: int) -> str:
     return text if len(text) <= most else text[: most - 1] + "…"
 
 
-def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'' if count == 1 else 's'}"
-
-
 def number(value: float, digits: int = 4, noise: float = 0.0) -> str:
     """A few significant digits, with anything up to `noise` as 0."""
     if math.isnan(value):
