@@ -23,18 +23,23 @@ AUXILIARY = "u"  # a verb that is mere grammar after て: 食べてみる
 PREFIX, NOUN_SUFFIX, ADJECTIVE_SUFFIX = "p", "s", "S"
 POLITE_PREFIX, POLITE_SUFFIX = "q", "r"
 NUMERAL, COUNTER = "0", "c"
-NOT, COPULA, CLAUSE, TE, LINK, OTHER = "x", "d", "t", "T", "l", "-"
+NOT, COPULA, CLAUSE, TE, PAST, ALSO, OTHER = "x", "d", "t", "T", "P", "o", "-"
+LINK = "l"  # what may stand between a word and its denial
 
 _HELPERS = "為る 出来る 有る 居る 成る 御座る 呉れる 貰う 頂く 言う いえる 思う 感ずる 感じる"
+_FEELINGS = "今一 がっかり うんざり ゆっくり のんびり ゆったり すっきり わくわく"
 _BY_FORM = {
-    "名詞": {"訳": CLAUSE},
+    "名詞": {"訳": CLAUSE, "なし": NOT, "無し": NOT},
     "接頭辞": {"御": POLITE_PREFIX, "第": OTHER, "約": OTHER},
-    "接尾辞": dict.fromkeys("さん 様 ちゃん 君 達 等 氏".split(), POLITE_SUFFIX),
+    "接尾辞": dict.fromkeys("さん 様 ちゃん 君 達 等 氏".split(), POLITE_SUFFIX) | {"過ぎ": OTHER},
     "形容詞": {"無い": NOT},
     "形状詞": {"そう": LINK},
-    "副詞": {"良く": WELL, "今一": NA_ADJECTIVE, "がっかり": NA_ADJECTIVE},
-    "助詞": {"は": LINK, "も": LINK, "て": TE, "で": COPULA, "と": CLAUSE},
-    "助動詞": {"ない": NOT, "ず": NOT, "だ": COPULA}
+    "副詞": {"良く": WELL}
+    | dict.fromkeys(_FEELINGS.split(), NA_ADJECTIVE)
+    | dict.fromkeys("全く 全然 余り".split(), LINK),
+    "助詞": {"も": ALSO, "て": TE, "で": COPULA, "と": CLAUSE}
+    | dict.fromkeys("は が の なんか".split(), LINK),
+    "助動詞": {"ない": NOT, "ず": NOT, "だ": COPULA, "た": PAST}
     | dict.fromkeys("ます たい れる られる てる".split(), LINK),
     "動詞": dict.fromkeys(_HELPERS.split(), HELPER),
 }
@@ -59,19 +64,22 @@ _BY_PART_OF_SPEECH = {
     "接尾辞,形容詞的": ADJECTIVE_SUFFIX,
     "接尾辞,形状詞的": ADJECTIVE_SUFFIX,
 }
-_DENIAL = "[tdl]* (?:h[hTl]*)? x"
+_DENIAL = "(?:d?Pt)? [tdlo]* (?:h[hTlo]*)? x"
 _WORD = re.compile(
     f"""
     0+[cks]* | T[hu]                                     # 3人 and てみる are skipped
     | [pq]* (?: (?: [nNkc][ks]* | [aAvuh] ) S+ (?:{_DENIAL})*     # 使いにくい
-              | (?: [nNkc][ksr]+ | [nkcm]r* | as+ ) (?: x | h[hTl]*x )?   # 駐車場, 利用できない
+              | [Na][ks]+ [lo]+ (?:hl)? x                         # 清潔感がない
+              | (?: [nNkc][ksr]+ | [nkcm]r* | as+ ) (?: x | h[hTlo]*x )?  # 駐車場, 利用できない
               | [Na] (?:{_DENIAL})*
               | A (?: (?=t){_DENIAL} )?
-              | [vuh] (?: s+ | [hTl]*x )? )
-    | w l* (?:hl)? x
+              | [vuh] (?: s+ | [hTlo]*x )? )
+    | w [lo]* (?:hl)? x
     """,
     re.VERBOSE,
 )
+# In 広くも安くもない, the one ない denies both.
+_SHARED_DENIAL = re.compile("o(?:(?<=ao)|(?<=Ndo))(?=(?:[pq]?[Na]d?o){1,5}(?:hl)?x)")
 _STEM = re.compile("[pq]*.[ksrS]*")
 _PART_OF_SPEECH: dict[str, PartOfSpeech] = {
     **dict.fromkeys((NOUN, SHORT_NOUN, TIME_NOUN, COUNTER, NOUN_SUFFIX), "noun"),
@@ -98,6 +106,9 @@ class Morpheme:
     key: str
     written: str
     plain: str
+
+
+_NOR = Morpheme(NOT, "無い", "もない", "もない")
 
 
 @cache
@@ -141,6 +152,10 @@ class JapaneseCutter:
         known, word = self._known.get, self._word
         morphemes = tuple([known(entry.word_id()) or self._learn(entry) for entry in analysis])
         tags = "".join([morpheme.tag for morpheme in morphemes])
+        for also in _SHARED_DENIAL.finditer(tags):
+            before, after = also.span()
+            morphemes = (*morphemes[:before], _NOR, *morphemes[after:])
+            tags = tags[:before] + NOT + tags[after:]
         return [(at, word(morphemes[at.start() : at.end()])) for at in _WORD.finditer(tags)]
 
     def _learn(self, entry: Any) -> Morpheme:
@@ -201,5 +216,5 @@ def _word(morphemes: tuple[Morpheme, ...]) -> Word | None:
 
 def _spelling(morphemes: tuple[Morpheme, ...]) -> str:
     *start, last = morphemes
-    is_verbal_noun = morphemes[0].tag == POLITE_PREFIX and last.tag == VERB  # おすすめ
+    is_verbal_noun = morphemes[0].tag == POLITE_PREFIX and last.tag in (VERB, AUXILIARY)  # お願い
     return "".join(m.written for m in start) + (last.written if is_verbal_noun else last.plain)

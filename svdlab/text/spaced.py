@@ -12,17 +12,24 @@ LETTER = rf"(?:[^\W_{KANJI}{KANA}]|[{_MARKS}])"
 _HYPHENATED = rf"(?<!-)(?:(?:non|[a-z][a-z]?)-[a-z]+|[a-z]+-[a-z0-9][a-z0-9]?)(?!-|{LETTER})"
 _WORD = rf"{_HYPHENATED}|{LETTER}+"
 _AUXILIARY = "do|does|did|ca|can|could|wo|will|would|should|must|has|have|had"
-_NOT = rf"(?:(?:{_AUXILIARY}) ?not|[a-z]+n['’]t|not|never)\b"
+_NOT = (
+    rf"(?:(?:{_AUXILIARY}) ?not|(?:{_AUXILIARY}|is|are|was|were|ai|need|might)n['’]?t|"
+    r"not|never|neither|nor|hardly|barely|no longer)\b"
+)
 _LINKING = "be|been|feel|felt|look|seem|smell|sound|taste"
-_DEGREE = "a|all|always|an|as|at|especially|even|exactly|overly|particularly|quite|really|so"
-_BETWEEN = rf"(?:{_LINKING}|{_DEGREE}|terribly|that|the|too|very)\b"
+_DEGREE = (
+    "a|all|always|an|as|at|being|completely|entirely|especially|even|exactly|overly|particularly|"
+    "quite|really|so|super|terribly|that|the|too|totally|very"
+)
+_OPINION = "(?:think|find|say|consider) (?:it|they|them|this)(?:['’]s|['’]re| is| are| was| were)?"
+_DENIED = rf"(?: +(?:{_OPINION}|{_LINKING}|{_DEGREE})\b)*(?: +{LETTER}+(?:-{LETTER}+)*)?"
 _TOKEN = re.compile(
     rf"(?=[^\s\u3000-\u9fff])"  # one quick test passes over most Japanese
-    rf"(?:{_NOT}(?: +{_BETWEEN})*(?: +(?:{_WORD}))?|(?<=[a-z])['’](?:ll|re|ve)\b|{_WORD})",
+    rf"(?:{_NOT}{_DENIED}(?: or\b(?! +{_NOT}){_DENIED})?|(?<=[a-z])['’](?:ll|re|ve)\b|{_WORD})",
     re.IGNORECASE,
 )
 _DENIAL = re.compile(_NOT)
-_DENIED_VERB = re.compile(rf"(?:(?:{_AUXILIARY}) ?n[o'’]t|never) (?!(?:{_LINKING}) )")
+_DENIED_VERB = re.compile(rf"(?:(?:{_AUXILIARY}) ?n[o'’]?t|never) (?!(?:{_OPINION}|{_LINKING}) )")
 _UNSPACED = re.compile(f"[{KANJI}]+|[{KANA}]{{2,}}")
 
 
@@ -33,15 +40,22 @@ class SpacedCutter:
         import Stemmer
 
         self._stem = Stemmer.Stemmer("english", 0).stemWord
-        self._word = cache(self._read)
+        self._spans = cache(self._cut)
 
     def words(self, text: str) -> Iterator[Word]:
-        return filter(None, map(self._word, _TOKEN.findall(text)))
+        return (span.word for token in _TOKEN.findall(text) for span in self._spans(token))
 
     def spans(self, text: str) -> Iterator[Span]:
         for found in _TOKEN.finditer(text):
-            if word := self._word(found[0]):
-                yield Span(*found.span(), word)
+            for start, end, word in self._spans(found[0]):
+                yield Span(found.start() + start, found.start() + end, word)
+
+    def _cut(self, token: str) -> list[Span]:
+        """One word at most, but for "not clean or quiet", which denies two."""
+        first, *other = re.split("(?i) or ", token, maxsplit=1)
+        pieces = [(0, len(first), first)]
+        pieces += [(len(token) - len(text), len(token), f"not {text}") for text in other]
+        return [Span(start, end, word) for start, end, x in pieces if (word := self._read(x))]
 
     def _read(self, token: str) -> Word | None:
         token = " ".join(folded(token).split())

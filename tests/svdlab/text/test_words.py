@@ -26,6 +26,7 @@ def counts(*texts, **rules):
         ("委員会の3人が1990年に東京都へ行ってみた", "委員会 東京都 行く"),
         ("良いものを見た。お風呂をおすすめします", "良い 見る お風呂 おすすめ"),
         ("ｺﾝﾋﾟｭｰﾀのＷｉ－Ｆｉでmoviesを観る", "コンピュータ wi-fi movies 観る"),
+        ("狭すぎ。ゆっくりしたいので、お願いします", "狭い ゆっくり お願い"),
         ("朝こ\u3099はんを待たなければならない", "朝ごはん 待つ"),
         ("We'll e-mail the league's user-made list", "e-mail league user made list"),
         ("한국어 문장 привет l'hôtel हिन्दी", "한국어 문장 привет hôtel हिन्दी"),
@@ -59,9 +60,12 @@ def test_variants_are_one_term_in_its_commonest_spelling(texts, term):
         ("おいしい", "おいしくない/美味しくはなかった/おいしくありません/おいしいとは思わない"),
         ("きれい", "きれいではない/綺麗じゃなかった/きれいではありません/きれいとは言えない"),
         ("良い", "良くない/よくなかった/よくありません/良いわけではない"),
-        ("快適", "快適とはいえません/快適とは言い難い"),
+        ("快適", "快適とはいえません/快適とは言い難い/快適だったとは言えない"),
+        ("楽しい", "楽しかったわけではない/楽しいとは全く思わない/楽しくなんかない"),
         ("満足", "満足できない/満足していません/満足しなかった"),
         ("clean", "not clean/It wasn't very clean/did not feel clean/isn’t at all clean"),
+        ("helpful", "wasnt super helpful/hardly helpful/I don't think it's helpful"),
+        ("useful", "I didn't find it useful/no longer useful"),
     ],
 )
 def test_a_negated_adjective_is_a_term_of_its_own(praise, denials):
@@ -71,10 +75,28 @@ def test_a_negated_adjective_is_a_term_of_its_own(praise, denials):
 
 
 @pytest.mark.parametrize(
+    ("text", "terms"),
+    [
+        ("広くも安くもない", {"広くもない", "安くもない"}),
+        ("きれいでも親切でもありません", {"きれいでもない", "親切でもありません"}),
+        ("きれいでも安くはない", {"きれい", "安くはない"}),
+        ("清潔感がない。文句なし", {"清潔感がない", "文句なし"}),
+        ("not friendly or very helpful", {"not friendly", "not helpful"}),
+        ("Neither clean nor quiet", {"not clean", "not quiet"}),
+        ("It isn't user-friendly", {"not user-friendly"}),
+        ("cheap or clean", {"cheap", "clean"}),
+    ],
+)
+def test_how_far_a_denial_reaches(text, terms):
+    assert set(counts(text)) == terms
+
+
+@pytest.mark.parametrize(
     ("text", "term"),
     [
         ("おいしいじゃないですか", "おいしい"),
         ("おいしくなくはない", "おいしい"),
+        ("よかったじゃない", "よい"),
         ("きれいなだけでなく", "きれい"),
         ("暑くていられない", "暑い"),
         ("not only clean", "clean"),
