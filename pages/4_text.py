@@ -24,7 +24,8 @@ def topic_terms(here: Here, index: TextIndex) -> None:
     first = first_topic(here, index, 4)
     for column, topic in zip(st.columns(4), range(first, index.k), strict=False):
         with column:
-            st.markdown(f"**{tr('Topic {n}', n=topic + 1)}** · σ = {index.svd.s[topic]:.3g}")
+            title = tr("Topic {n}", n=topic + 1)
+            st.markdown(f"**{title}** · σ = {index.svd.s[topic]:.3g}")
             chart(signed_bars(index.svd.U[:, topic], index.terms), f"terms-of-topic-{topic + 1}")
     say(
         msg(

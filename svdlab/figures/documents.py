@@ -68,8 +68,9 @@ def _card(corpus: Corpus, index: TextIndex, n: int, group: Group) -> str:
     texts = list(dict.fromkeys(corpus.texts[row] for row in group.members))[:_TYPICAL]
     passages = (_passage([(text[:_LONGEST_TYPICAL], False)], len(text)) for text in texts)
     typical = "".join(f"<li>{passage}</li>" for passage in passages)
+    title = tr("Group {n}", n=n)
     return (
-        f'<section><b>{tr("Group {n}", n=n)}</b> <span class="about">{translated(size)}</span>'
+        f'<section><b>{title}</b> <span class="about">{translated(size)}</span>'
         f"<p>{words}</p><ul>{typical}</ul></section>"
     )
 
@@ -90,14 +91,15 @@ def _passage(pieces: Marked, length: int) -> str:
     if length <= _EXCERPT + _LEAD:
         return whole
     if length > starts[-1]:
-        whole += f" … <i>{tr('The rest is in the downloads.')}</i>"
+        whole += " … <i>" + tr("The rest is in the downloads.") + "</i>"
     first = next((at for at, (_, is_marked) in zip(starts, pieces, strict=False) if is_marked), 0)
     start = max(min(first - _LEAD, length - _EXCERPT), 0)
     excerpt = _between(pieces, start, start + _EXCERPT)
     before, after = "… " * (start > 0), " …" * (start + _EXCERPT < length)
+    more, less = tr("Read in full"), tr("Show less")
     return (
-        f'<details><summary><span class="closed">{before}{excerpt}{after} <u>{tr("Read in full")}'
-        f'</u></span><u class="opened">{tr("Show less")}</u></summary>{whole}</details>'
+        f'<details><summary><span class="closed">{before}{excerpt}{after} <u>{more}</u></span>'
+        f'<u class="opened">{less}</u></summary>{whole}</details>'
     )
 
 
