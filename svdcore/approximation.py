@@ -1,6 +1,7 @@
 """Aₖ and its error in the data's own units, counting observed cells only."""
 
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 
@@ -8,7 +9,7 @@ from svdcore.arrays import Floats, Mask, frobenius, slabs, tail_norms, unit_of
 from svdcore.misfit import Misfit, dense_misfit, sparse_misfit
 from svdcore.result import SVD
 from svdcore.scaling import Scaling
-from svdcore.values import EVERYTHING, Values, stored, window
+from svdcore.values import EVERYTHING, Values, is_sparse, stored, window
 
 
 @dataclass(frozen=True, eq=False)
@@ -69,15 +70,18 @@ class Approximation:
         return rest, filled_squares
 
     def misfit(self, k: int, blocks: int, worst: int = 5) -> Misfit:
-        """The residual at full resolution, which is never held whole."""
+        """The residual over the columns' scales, or the largest unit would always fit worst."""
         result, scaling = self.result, self.scaling
+        values: Any = self.values
+        if scaling.mode == "standardize":
+            weights = 1 / scaling.scales
+            values = values.multiply(weights).tocsr() if is_sparse(values) else values * weights
         # Aₖ = left·rightᵀ, with the means as one more component.
         left = np.column_stack([result.U[:, :k], np.ones(result.shape[0])])
-        layers = result.Vt[:k].T * result.s[:k] * scaling.scales[:, None]
-        right = np.column_stack([layers, scaling.means])
-        if isinstance(self.values, np.ndarray):
-            return dense_misfit(self.values, self.filled, left, right, blocks, worst)
-        return sparse_misfit(self.values, left, right, blocks, worst)
+        right = np.column_stack([result.Vt[:k].T * result.s[:k], scaling.means / scaling.scales])
+        if is_sparse(values):
+            return sparse_misfit(values, left, right, blocks, worst)
+        return dense_misfit(values, self.filled, left, right, blocks, worst)
 
 
 def _filled_squares(U: Floats, right: Floats, beyond: Floats, filled: Mask) -> Floats:

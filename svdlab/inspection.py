@@ -62,7 +62,10 @@ def cells_of(analysis: Analysis, factors: SVD, name: str, k: int, top: int, left
 
 
 class WorstFit(NamedTuple):
-    """The residual's size by block, and the rows and (row, column, residual) that stand out."""
+    """The residual's size by block, and the rows and (row, column, residual) that stand out.
+
+    Standardised columns are compared in standard deviations; `cells` keep the original units.
+    """
 
     blocks: Cells
     rows: Indices
@@ -71,7 +74,8 @@ class WorstFit(NamedTuple):
 
 
 def worst_fit_of(analysis: Analysis, k: int) -> WorstFit:
-    table, noise = analysis.table, analysis.noise
+    table, scales = analysis.table, analysis.fit.scaling.scales
+    noise = analysis.noise / float(scales.max())
     misfit = analysis.fit.misfit(k, MOST_BLOCKS)
     rows = np.argsort(-np.nan_to_num(misfit.row_rms), kind="stable")[:_WORST_ROWS]
     rows = rows[misfit.row_rms[rows] > noise]
@@ -82,4 +86,5 @@ def worst_fit_of(analysis: Analysis, k: int) -> WorstFit:
     )
     blocks = Cells(misfit.block_rms, down, across, noise, np.isnan(misfit.block_rms))
     cells = [worst, *(cell for cell in others if abs(cell[2]) > noise)]
-    return WorstFit(blocks, rows, misfit.row_rms[rows], cells)
+    in_units = [(i, j, gap * scales[j]) for i, j, gap in cells]
+    return WorstFit(blocks, rows, misfit.row_rms[rows], in_units)

@@ -2,6 +2,7 @@
 
 from functools import partial
 
+import numpy as np
 import streamlit as st
 
 from svdcore.messages import msg, sentences
@@ -39,11 +40,13 @@ def worst_fit(here: Here, analysis: Analysis, k: int) -> None:
     left, right = st.columns(2)
     with left:
         chart(heatmap(*worst.blocks, signed=False), "size-of-the-residual")
-        aside(
+        meaning = (
             msg("Pooled: the root mean square of every cell in each block.")
             if max(analysis.result.shape) > MOST_BLOCKS
             else msg("The size of the residual in each cell.")
         )
+        in_sd = msg("Colours, RMS errors and the order of cells are in standard deviations.")
+        aside(sentences(meaning, in_sd if analysis.fit.scaling.mode == "standardize" else ""))
     with right:
         _worst_places(analysis, worst)
 
@@ -70,6 +73,7 @@ def _worst_places(analysis: Analysis, worst: WorstFit) -> None:
     records(
         {
             msg("row of worst cell"): [table.row_labels[row] for row in rows],
+            msg("position"): np.add(rows, 1),
             msg("column"): [table.col_labels[column] for column in columns],
             "A − Aₖ": gaps,
         }

@@ -92,3 +92,16 @@ def test_a_filled_cell_is_not_shown_as_data():
     assert np.argwhere(cells(grey) == 1).tolist() == [[2, 3]]
     assert numbers["text"][2 * 6 + 3] == "<i>(12)</i>"
     assert "held-out" in words(app).replace("held out", "held-out")
+
+
+def test_the_worst_fit_of_standardised_columns_is_not_just_the_largest_unit():
+    table = A * [1, 1, 1, 1, 1, 1e6]
+    spreads = table.std(axis=0, ddof=1)
+    u, s, vt = np.linalg.svd((table - table.mean(axis=0)) / spreads, full_matrices=False)
+    in_sd = u[:, 2:] * s[2:] @ vt[2:]
+    app = choose(load(start(), labelled_csv(table)), k="2", tab="worst", prep="standardize")
+    assert_allclose(cells(traces(app)[0]), abs(in_sd))
+    rows, columns = np.unravel_index(np.argsort(-abs(in_sd), axis=None)[:5], A.shape)
+    worst = app.dataframe[-1].value
+    assert worst["position"].tolist() == (rows + 1).tolist()
+    assert_allclose(worst["A − Aₖ"], (in_sd * spreads)[rows, columns])
