@@ -181,16 +181,16 @@ def check_accuracy(analysis: Analysis) -> Verdict:
     if result.complete and isinstance(prepared, np.ndarray):
         found = lapack_ratios(prepared, result)
         figures = msg(
-            "The errors in A = UΣVᵀ, UᵀU = I and VᵀV = I are {errors} in units of rounding "
-            "(LAPACK's test ratios; under {mark} passes).",
+            "For the factored matrix X, the errors in X = UΣVᵀ, UᵀU = I and VᵀV = I are {errors} "
+            "in units of rounding (LAPACK's test ratios; under {mark} passes).",
             errors=listed(number(ratio, 2, 0.001) for ratio in found),
             mark=PASS_MARK,
         )
     else:
         found = residuals(prepared, result)
         figures = msg(
-            "The relative errors in AV = UΣ, in AᵀU = VΣ and in orthogonality are {errors} "
-            "(the solver promises {mark} or less).",
+            "For the factored matrix X, the relative errors in XV = UΣ, in XᵀU = VΣ and in "
+            "orthogonality are {errors} (the solver promises {mark} or less).",
             errors=listed(number(error, 2) for error in found),
             mark=number(RESIDUAL),
         )
