@@ -100,9 +100,10 @@ def beats_chance(heights: Floats, short: int, long: int) -> Mask:
     return np.asarray(np.log(np.maximum(heights, 1.0)) * (short - k) * (long - k) >= _STEP_ODDS)
 
 
-def fades(s: Floats) -> bool:
-    """Whether σ keep falling steeply, as those of a smooth function do, and reach no floor."""
-    return len(s) > 4 and bool(np.mean(s[:-1] >= _CLEAR_STEP * s[1:]) > 0.5)
+def is_absent(s: Floats) -> bool:
+    """Noise makes a floor of scattered σ. A smooth function's keep falling; a rotation's agree."""
+    fades = len(s) > 4 and np.mean(s[:-1] >= _CLEAR_STEP * s[1:]) > 0.5
+    return bool(fades or (len(s) > 1 and s[-1] >= (1 - _LEAST_NOISE) * s[0]))
 
 
 def are_related(columns: Columns) -> bool:

@@ -87,7 +87,7 @@ def is_small(shape: tuple[int, int]) -> bool:
 def signal(columns: Columns, rows: Columns | None) -> Finding | None:
     """For independent columns. None if they show no noise to judge by."""
     short = min(columns.shape)
-    if short < (LEAST_SIDE if is_small(columns.shape) else 2) or noise.fades(columns.axes.s):
+    if short < (LEAST_SIDE if is_small(columns.shape) else 2) or noise.is_absent(columns.axes.s):
         return None
     step = _last_step(columns, rows)
     count, gap = _above_noise(columns, rows)

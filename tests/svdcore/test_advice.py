@@ -153,3 +153,9 @@ def test_a_rounded_multiple_is_found_in_a_wide_table():
 @pytest.mark.parametrize("k", [1, 2, 12, None])
 def test_columns_that_share_their_signal_are_not_redundant(k):
     assert suggest_rank(svd(noisy([1e5, 1e5], (30, 800)), k))._redundant == ()
+
+
+@pytest.mark.parametrize("matrix", [np.eye(30), planted(30, 30, np.full(30, 7.0))])
+def test_an_orthogonal_matrix_is_not_called_noise(matrix):
+    advice = suggest_rank(svd(matrix))
+    assert (advice.k, advice.reason) == (27, "That is the least k to keep 90% of the energy.")
