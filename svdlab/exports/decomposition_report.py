@@ -23,7 +23,7 @@ def decomposition_report(
     analysis: Analysis, k: int, name: str, reading: Sequence[str], look: Mapping[str, Any]
 ) -> bytes:
     """`reading` tells how the matrix was read; the analysis knows how it was shaped."""
-    control = control_data(k, 1, len(analysis.result.s), analysis.default_k, look=look)
+    control = control_data(k, 1, len(analysis.result.s), analysis.advice.k, look=look)
     method = [_factored(analysis), analysis.facts_sentence(), check_accuracy(analysis).sentence]
     sigma = sigma_table(analysis)
     return html_page(

@@ -26,5 +26,7 @@ def control_data(
         "most": tr("of {most}", most=most),
         "suggested": tr("Suggested: {k}", k=suggested),
     }
-    ranks = {"k": k, "least": least, "most": most, "suggested": suggested}
+    # Pure noise has k = 0, which no button could choose.
+    on_offer = suggested if suggested in range(least, most + 1) else None
+    ranks = {"k": k, "least": least, "most": most, "suggested": on_offer}
     return ranks | {"token": token, "look": look, "words": words}

@@ -30,7 +30,7 @@ def rank_control(
                 desk.settings["k"] = str(choice.get("k"))
         return True
 
-    suggested = ranks.clamp(None) if ranks.advised else None
+    suggested = ranks.usual if ranks.advised else None
     look = look or ({} if view else None)
     data = control_data(k, ranks.least, ranks.most, suggested, token=token, look=look)
     if hear(mount("rank", CONTROL_JS, CONTROL_CSS, data | {"heard": workspace.heard}, hear)):

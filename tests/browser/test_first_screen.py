@@ -115,3 +115,12 @@ def test_labels_are_short_on_screen_and_full_in_saved_figures(page, server):
     name, data = named_download(page, "SVG")
     assert name == "S-k2.svg"
     assert {f"{S[0]:.6g}", "kept", "dropped", "component"} <= set(svg_texts(data))
+
+
+def test_the_slider_offers_no_other_k_than_the_sentence(page, server):
+    visit(page, f"{server.url}/?example=planted&k=9")
+    page.get_by_role("button", name="Suggested: 3").click()
+    expect(page.get_by_text("3 components keep")).to_contain_text("Suggested k: 3.")
+    visit(page, f"{server.url}/?example=noise&k=9")
+    expect(page.get_by_text("Suggested k: 0.")).to_be_in_viewport(ratio=1)
+    expect(page.locator(".svd-rank button")).to_be_hidden()
