@@ -1,6 +1,7 @@
 // The whole SVD as one picture: A = Aₖ + residual, and below it Aₖ = U·Σ·Vᵀ.
 
-const PLOT_HEIGHT = { least: 100, most: 205, perRow: 34 };
+const PLOT_HEIGHT = { least: 90, usual: 140, most: 280, perRow: 34 };
+const SENTENCE_BELOW = 66; // the gap and two lines
 const GUTTER = { least: 30, most: 130, share: 0.22 };
 const ONE_SCREEN_WIDTH = 600; // as in the style sheet: below it, the panels stack
 
@@ -48,19 +49,22 @@ function matrixView(grid, header, arrays, words) {
     heading: words.equation,
     note: (k, look) =>
       [...approximation.notes, factors.note(k, look)].filter(Boolean).join(words.betweenSentences),
-    // The plots shrink until both rows fit the first screen.
+    // The plots shrink to bring the sentence below them onto the first screen, and further only
+    // to fit it themselves.
     layOut(k, look) {
       factors.choose(k, look);
       const font = getComputedStyle(grid).fontFamily;
       const room = Math.min(GUTTER.most, GUTTER.share * grid.clientWidth);
       gutter = Math.max(widest(longestThatFit(header.rows, room, font), font), GUTTER.least);
       grid.style.setProperty("--gutter", `${gutter + 6}px`);
-      const { least, most, perRow } = PLOT_HEIGHT;
+      const { least, usual, most, perRow } = PLOT_HEIGHT;
       const isWide = grid.clientWidth > ONE_SCREEN_WIDTH;
-      const wanted = clamp(perRow * header.rows.labels.length, 150, most);
+      const wanted = clamp(perRow * header.rows.labels.length, usual, most);
       layOutAt(wanted);
-      const excess = unscrolledBottom(grid.parentElement) + 8 - innerHeight;
-      if (isWide && excess > 0) layOutAt(Math.max(Math.floor(wanted - excess / 2), least));
+      const toFit = (node, below) =>
+        Math.floor(wanted + (innerHeight - unscrolledBottom(node) - below) / 2);
+      const withSentence = clamp(toFit(grid.parentElement, SENTENCE_BELOW), usual, wanted);
+      if (isWide) layOutAt(clamp(toFit(grid, 4), least, withSentence));
       approximation.drawOriginal();
     },
     draw(k, look) {
