@@ -26,6 +26,9 @@ def draw(here: Here) -> None:
     factored = here.run()
     say_what_was_done(here, factored)
     analysis = factored.analysis
+    if not factored.doubts:  # the reader doubts an extreme case itself
+        with here.head:
+            aside(analysis.dominance_sentence())
     view = here.work(msg("Packing the factors"), (), 0.0, lambda: matrix_payload(analysis))
     k = rank_control(here, ranks(factored), view, look_of(factored, here.options))
     say(sentences(analysis.kept_sentence(k), analysis.advice_sentence()))

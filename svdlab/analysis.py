@@ -11,7 +11,7 @@ from svdcore import PCA, SVD, RankAdvice
 from svdcore.accuracy import PASS_MARK, Ratios, Residuals, lapack_ratios, residuals
 from svdcore.advice import advise
 from svdcore.approximation import Approximation
-from svdcore.arrays import Floats
+from svdcore.arrays import Floats, frobenius
 from svdcore.columns import measured_columns
 from svdcore.completion import FILL_ROUNDING
 from svdcore.messages import listed, msg, plural, sentences
@@ -20,6 +20,7 @@ from svdcore.scaling import Preparation, Scaling, fit_scaling
 from svdcore.solvers import RESIDUAL
 from svdcore.values import Values, is_sparse
 from svdlab import limits
+from svdlab.matrix import is_numbered
 from svdlab.shaping.table import Table
 from svdlab.wording import number, percent, quoted
 
@@ -27,6 +28,7 @@ LEADING_COMPONENTS = 50
 _PATIENCE_SECONDS = 2.0
 _FLOPS = 4e10  # what one core sustains in LAPACK's SVD
 _MOST_NAMES, _FEW_ROWS = 4, 8
+_DOMINANT = 0.95  # of the norm, which is nine tenths of the energy
 
 
 def seconds_to_factor(shape: tuple[int, ...]) -> float:
@@ -101,6 +103,21 @@ class Analysis:
         """The one k and its one reason. What other rules say is in `advice.notes`."""
         k = _at_least(str(self.advice.k), self.advice.is_bound)
         return sentences(msg("Suggested k: {k}.", k=k), self.advice.reason)
+
+    def dominance_sentence(self) -> str:
+        """Why the pictures are blank but for one column; empty unless they are."""
+        lengths, labels = self.fit.scaling.lengths, self.table.col_labels
+        largest = int(lengths.argmax())
+        is_table = len(self.table.row_labels) >= _FEW_ROWS and not is_numbered(labels)
+        if not is_table or np.count_nonzero(lengths) < 3 or self.fit.scaling.mode == "standardize":
+            return ""
+        if lengths[largest] < _DOMINANT * frobenius(lengths):
+            return ""
+        return msg(
+            "Column {name} dwarfs the others, and decides the result. If the columns have "
+            "different units, choose Standardise in the sidebar.",
+            name=quoted(labels[largest], 30),
+        )
 
     def facts_sentence(self) -> str:
         result = self.result

@@ -105,3 +105,10 @@ def test_the_worst_fit_of_standardised_columns_is_not_just_the_largest_unit():
     worst = app.dataframe[-1].value
     assert worst["position"].tolist() == (rows + 1).tolist()
     assert_allclose(worst["A − Aₖ"], (in_sd * spreads)[rows, columns])
+
+
+def test_a_column_that_dwarfs_the_others_is_named_until_columns_are_standardised():
+    app = load(start(), labelled_csv(A * [1, 1, 15, 1, 1, 1]))
+    assert "Column ` col 2 ` dwarfs the others" in words(app)
+    assert "dwarfs" not in words(choose(app, prep="standardize"))
+    assert "dwarfs" not in words(load(start(), labelled_csv(A)))
