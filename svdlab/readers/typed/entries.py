@@ -10,6 +10,7 @@ atom    = number | name | "(" sum ")" | "√" atom | "\sqrt" group | "\frac" gro
 import math
 import operator
 import re
+import unicodedata
 from collections.abc import Iterator
 from contextlib import contextmanager
 from enum import Enum, auto
@@ -45,12 +46,16 @@ _SUPERSCRIPTS = str.maketrans("⁻⁰¹²³⁴⁵⁶⁷⁸⁹", "-0123456789")
 # (what the text must hold for the pattern to be worth a search, pattern, plain spelling)
 _SPELLINGS = [
     ("\\", r"(\\\\)|\\(?:left|right|[bB]igg?[lr]?|displaystyle|!)(?![a-z])", r"\1"),
-    ("\\", r"(\\\\)|\\(?:[,;: ]|q?quad)", r"\1 "),
+    ("\\", r"\\h?phantom\{[^{}]*\}|\\(?:begin|end)\{(?:equation|displaymath)\*?\}", ""),
+    ("\\", r"\^\{?(?:\\top|\\intercal|\\(?:math|text)[a-z]* ?(?:T|\{T\}))\}?", "^T"),
+    ("\\", r"(\\\\)|\\(?:[,;: ]|q?quad)|~", r"\1 "),
     ("\\", r"\\(?:cdot|times)(?![a-z])", "*"),
     ("\\", r"\\div(?![a-z])", "/"),
     ("\\", r"\\[dtc]frac", r"\\frac"),
     ("\\", r"\\pi(?![a-z])", "pi"),
     ("π", "π", "pi"),
+    ("ー", "(?<![ぁ-ヿ])ー", "-"),  # what the minus key gives in Japanese input
+    ("σ", r"σ_?[0-9₁-₉] *= *", ""),
     ("p", r"\b(?:np|numpy|sp|sympy)\.", ""),
     ("math.", r"\bmath\.", ""),
     ("matrix(", r"""matrix\(["']([^"']*)["']\)""", r"[\1]"),
@@ -98,10 +103,16 @@ def plain_spelling(text: str) -> str:
             lambda found: f"^({found[0].translate(_SUPERSCRIPTS)})",
             text.translate(_CHARACTERS),
         )
+        text = re.sub("[¼-¾⅓-⅞]", _vulgar_fraction, text)
     for mark, pattern, plain in _SPELLINGS:
         if mark in text:
             text = re.sub(pattern, plain, text)
     return text
+
+
+def _vulgar_fraction(found: re.Match[str]) -> str:
+    r"""As \frac, which is refused after a digit: 1½ must not become 1·(1/2)."""
+    return r"\frac{{{}}}{{{}}}".format(*unicodedata.normalize("NFKC", found[0]).split("⁄"))
 
 
 def read_entry(text: str) -> float:

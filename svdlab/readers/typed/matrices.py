@@ -12,14 +12,15 @@ from svdcore.messages import msg, sentences
 from svdlab import limits
 from svdlab.matrix import Matrix, unlabelled
 from svdlab.readers.typed.arithmetic import Number, calculated
-from svdlab.readers.typed.entries import NUMERAL, Cursor, plain_spelling, whole_entry
-from svdlab.readers.typed.rows import Rows, bare_rows, bracketed_rows, latex_rows
+from svdlab.readers.typed.brackets import squared
+from svdlab.readers.typed.entries import Cursor, plain_spelling, whole_entry
+from svdlab.readers.typed.rows import LONGEST_EXERCISE, Rows, bare_rows, bracketed_rows, latex_rows
 from svdlab.wording import quoted
 
 # The notation shows within this many characters of either end.
 _GLANCE = 400
 
-_NAME = re.compile(r"[^=,;\t\n\[]{1,30}=(?!=)\s*")
+_NAME = re.compile(r"(?:(?:In|Out)\[[0-9]+\]:?= *)?(?:[^=,;\t\n\[]{1,30}(?:=(?!=)|<- ))?\s*")
 _MATH_MODE = re.compile(r"\A\s*(?:\$\$?|\\[\[(])(?=[^$]*\\)|(?:\$\$?|\\[\])])[\s.,]*\Z")
 _COMMENT = re.compile(r"(?m)(?:^|(?<=[\s;,\]]))[%#] ?[^\W\d].*")
 _CONTINUATION = re.compile(r"(?<=[^\s.]) *\.\.\. *\n")
@@ -27,25 +28,32 @@ _OPENING = re.compile(
     r"(?P<factor>[^,;\t\n\[\]\"]*?(?:Sqrt\[[^\]]*\][^,;\t\n\[\]\"]*?)*?)\s*"
     r"(?:(?:[(\[]\s*)?(?P<latex>\\begin *\{"
     r"(?:(?:array|tabular)\} *\{[^}]*|\w*matrix\*?)\}(?:\[[lcr]\])?)"
-    r"|(?:(?:[\w.]*(?:array|[Mm]atrix|mat|tensor)\(|MatrixForm\[)\s*)?"
+    r"|(?:(?:(?P<diagonal>diag\(?|DiagonalMatrix\[)|(?P<transposed>[Tt]ranspose[(\[])"
+    r"|[\w.]*(?:array|[Mm]atrix|mat|tensor)\(|MatrixForm\[)\s*)?"
     r"(?=(?:(?<!Sqrt)\[|\{(?=\s*\{)|(?<![\w}^])\{)(?![\s\[{]*[\"'])))"
 )
 _ENDING = re.compile(
     r"[\]}](?:[\s);.]*|\s*(?:[*/^.'ᵀ)]|[-+] |,\s*dtype)[^\n]*|,?\s*\]|\s*\).*)\Z|\\end *\{"
 )
 _AFTER = re.compile(
-    r"(?:,\s*dtype=[\w.]+)?[\s)\]]*+(?P<transposed>\.?'|\.T|ᵀ|\^\{?(?:T|\\top)\}?)?\s*+"
+    r"(?:,\s*dtype=[\w.]+)?[\s)\]]*+(?P<transposed>\.?'|\.T|ᵀ|\^\{?T\}?)?\s*+"
     r"(?:// *MatrixForm|\.?(?P<factor>[*/][^;]+))?[\s;.]*"
 )
 _FRONT = re.compile(r"\A\s*(.*?)\s*(?:\.?\*)?\Z", re.DOTALL)
 _UNCLOSED = re.compile(r"[\[{\s]+[-+.0-9][^\]})]*\Z")
-_WORD = re.compile(r"(?<![\w.\\])(?!(?:sqrt|pi|nan)(?![a-z]))[^\W\d]\w*+(?!\()|[\"|:]", re.I)
-_MATHS = re.compile(r"sqrt|√|\^|\\frac|/[a-z]+\(|[0-9)](?: [+*/] |[+*])[0-9(]", re.IGNORECASE)
-_ROUND_BRACKETS = re.compile(r"\(((?:[^()]|\([^()]*+\))*+)\)")
+_WORD = re.compile(r"(?<![\w.\\])(?!(?:sqrt|pi|nan)(?![a-z]))[^\W\d]\w*+(?!\()|[\"|:]|\[,", re.I)
+_MATHS = re.compile(
+    r"sqrt|√|\^|\\frac|[0-9][\s,/*-]*+(?:pi\b|[a-z]+\()|[0-9)](?: [+*/] |[+*])[0-9(]", re.IGNORECASE
+)
+_TYPED_FIRST_LINE = re.compile(
+    r"[\[{=$&\\]|[*;]\s*$|^ *Columns? 1|[a-z]\([a-z(]*[-0-9]|^ *\(.*,(?![0-9]{3}).*\) *$"
+)
+_CALL = re.compile(r"[\w.]+\((?:[^()]|\([^()]*+\))*+\);?")
+_LABEL = re.compile(rf"^[ \t,;]*+(?:{_WORD.pattern})", re.IGNORECASE | re.MULTILINE)
 _SEMICOLON_ROWS = re.compile(r"[^;\n]*[^\s;,][ ,]+[^\s;,][^;\n]*;(?:[^\n]*\Z| *\n)")
 _DECIMAL_COMMAS = re.compile(r"(?: *[-+]?[0-9.]+(?:,[0-9]+)? *(?:;|\Z))+")
 _SPACED_DECIMAL_COMMA = re.compile(r"[0-9],[0-9]++[ \t]++[-+]?[0-9]|[0-9][ \t]++[-+]?[0-9]++,[0-9]")
-_PRINTED_FACTOR = re.compile(rf"({NUMERAL}) \* *\n")
+_PRINTED_FACTOR = re.compile(r"([-(0-9.√][^\s,;]{0,60}) ?\* *\n")
 _PRINTED_COLUMNS = re.compile(r"(?m)^ *Columns? [0-9]+(?: (?:through|and) [0-9]+)?:? *$")
 
 
@@ -68,14 +76,15 @@ def read_typed(lines: list[str]) -> Matrix | None:
 
 
 def typed_rows(lines: list[str], *, bare: bool = False) -> Rows | None:
-    """The entries, as fractions where they are. `bare` takes any lines without words as rows."""
+    """The entries, as fractions where they are. `bare` takes any lines without labels as rows."""
     if not (bare or _may_be_typed(lines)):
         return None
     text = plain_spelling("\n".join(line for line in lines if line[:3] != "```")).strip()
+    text = text.removesuffix("\n>>")  # MATLAB's next prompt
     if "\\" in text:
         text = _MATH_MODE.sub("", text).strip()
-    named = _NAME.match(text)
-    rows = _read(text[named.end() :] if named else text, bare, named is not None)
+    body = _NAME.sub("", text, count=1)
+    rows = _read(squared(body) if len(body) <= LONGEST_EXERCISE else body, bare, body != text)
     if rows is None:
         return None
     if not rows:
@@ -89,9 +98,7 @@ def _may_be_typed(lines: list[str]) -> bool:
     top = plain_spelling("\n".join(line[:_GLANCE] for line in lines[:20]))
     first = next((line for line in top.split("\n") if line.strip() and line[:3] != "```"), "")
     return bool(
-        re.search(r"[\[{=$&\\]|\*\s*$|;\s*$|^ *Columns? 1", first)
-        or (len(lines) <= 20 and ";" in first)
-        or _MATHS.search(top)
+        _TYPED_FIRST_LINE.search(first) or (len(lines) <= 20 and ";" in first) or _MATHS.search(top)
     )
 
 
@@ -102,14 +109,16 @@ def _read(text: str, bare: bool, named: bool) -> Rows | None:
             return _enclosed(code, opening)
     if _PRINTED_FACTOR.match(text) or _PRINTED_COLUMNS.match(text):
         return _printed(text)
-    if _WORD.search(text) or (";" not in text and _SPACED_DECIMAL_COMMA.search(text)):
+    if _CALL.fullmatch(text):
+        return bare_rows(text)
+    if (_LABEL if bare else _WORD).search(text):
         return None
-    if "&" in text:
+    if "&" in text or r"\\" in text:
         return latex_rows(Cursor(text + r"\end{matrix}"))
     if ";" in text:
-        inside = _ROUND_BRACKETS.fullmatch(text)
-        is_typed = inside or _semicolons_end_rows(text) or (bare and "," not in text)
-        return bare_rows(inside[1] if inside else text) if is_typed else None
+        return bare_rows(text) if _semicolons_end_rows(text) or (bare and "," not in text) else None
+    if _SPACED_DECIMAL_COMMA.search(text):
+        return None
     return bare_rows(text) if bare or named or _MATHS.search(text) else None
 
 
@@ -133,7 +142,20 @@ def _enclosed(text: str, opening: re.Match[str]) -> Rows:
     front = _FRONT.sub(r"\1", opening["factor"], count=1)
     written = front + "1" if front in ("", "-", "+") else front
     factor = _factor(written + (after["factor"] or ""))
-    return _scaled(list(zip(*rows, strict=True)) if after["transposed"] else rows, factor)
+    if opening["diagonal"]:
+        rows = _on_diagonal(rows)
+    elif bool(opening["transposed"]) != bool(after["transposed"]):
+        rows = list(zip(*rows, strict=True))
+    return _scaled(rows, factor)
+
+
+def _on_diagonal(rows: Rows) -> Rows:
+    entries = list(chain.from_iterable(rows))
+    if 1 < len(rows) < len(entries):
+        raise InputError(msg("diag takes one list of entries, such as diag(3, 2)."))
+    limits.check_shape(len(entries), len(entries))
+    zeros: list[Number] = [Fraction(0)] * len(entries)
+    return [[*zeros[:i], entry, *zeros[i + 1 :]] for i, entry in enumerate(entries)]
 
 
 def _printed(text: str) -> Rows:

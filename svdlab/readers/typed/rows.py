@@ -16,7 +16,7 @@ from svdlab.wording import quoted
 Rows = list[Sequence[Number]]
 
 # A longer text is data, not an exercise: its plain rows go straight to floats, many times faster.
-_EXACT_TEXT = 20_000
+LONGEST_EXERCISE = 20_000
 
 
 @dataclass(frozen=True)
@@ -46,7 +46,7 @@ _OPENING = re.compile(r"[\[{]")
 _INNER_OPENING = re.compile(r"[\s,;]*+[\[{]")
 _BETWEEN_LISTS = re.compile(r"[\s,;]*+")
 _BETWEEN_ROWS = re.compile(r"(?:[\s;]|\\hline)*+")
-_SPACE = re.compile(" +")
+_SPACE = re.compile(r" *\| *| +")  # the bar of an augmented matrix too
 _PLAIN = rf"(?:[-+]?{NUMERAL}|nan|NaN)"
 _PLAIN_ROW = re.compile(rf"{_PLAIN}(?:(?:, *+| ++|\t){_PLAIN})*+")
 _DECIMAL_COMMA = re.compile(r"[0-9],[0-9]")
@@ -134,7 +134,7 @@ def _append(rows: Rows, row: Sequence[Number]) -> None:
 
 def _row(cursor: Cursor, layout: Layout, number: int) -> Sequence[Number]:
     start = cursor.position
-    if len(cursor.text) > _EXACT_TEXT and (plain := _plain_row(cursor, layout)):
+    if len(cursor.text) > LONGEST_EXERCISE and (plain := _plain_row(cursor, layout)):
         return plain
     cursor.position = start
     row, separators = _entries(cursor, layout, layout.spaces, number)

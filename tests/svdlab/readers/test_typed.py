@@ -10,6 +10,7 @@ from hypothesis.extra.numpy import array_shapes, arrays
 from numpy.testing import assert_allclose, assert_array_equal
 
 from svdcore import InputError
+from svdlab.readers.answers import read_entries
 from svdlab.readers.typed import maths_in_cell, read_entry, read_typed, typed_rows
 
 R2, R3, R5 = map(math.sqrt, (2, 3, 5))
@@ -100,6 +101,18 @@ def test_dates_ranges_and_units_in_a_table_are_not_maths(cell):
         (r"1 & 2 \\ 3 & 4", SQUARE),
         ("1 1+1\n3 2×2", SQUARE),
         ("[1; 2]", [[1], [2]]),
+        ("(1, 2, 3)^T", [[1], [2], [3]]),
+        ("((1, 2), (3, (2 + 2)))", SQUARE),
+        ("np.array([(1, 2), (3, 4)], dtype=float)", SQUARE),
+        ("1/3 (1 2; 3 4)", SQUARE / 3),
+        ("1/√2 *\n1 2\n3 4", SQUARE / R2),
+        ("[1 √2 | 3]", [[1, R2, 3]]),
+        ("diag(3√5, √5)", [[3 * R5, 0], [0, R5]]),
+        ("2 * np.diag([1, 2])", [[2, 0], [0, 4]]),
+        ("In[1]:= A = Transpose[{{1, 3}, {2, 4}}]", SQUARE),
+        ("ans =\n  1  2\n  3  4\n>>", SQUARE),
+        ("½　ー1/√2\n1　2π", [[0.5, -1 / R2], [1, 2 * math.pi]]),
+        (r"\begin{pmatrix}\phantom{-}1&~3\\2&4\end{pmatrix}^{\mathsf{T}}", SQUARE),
         ("[1 3; 2 4]'", SQUARE),
         ("A = [1 ...\n 2  % first\n 3 4];", SQUARE),
         ("[1\t2\n3\t4]", SQUARE),
@@ -131,7 +144,11 @@ def test_a_matrix(text, values):
         ("1/sqr(2) * [1 2; 3 4]", r"factor “1/sqr\(2\)”"),
         ("1 + 2*[1 2]", "factor"),
         ("[1 2]*2 + 1", "factor"),
-        ("np.diag([1, 2])", "factor"),
+        ("diag([1 2; 3 4])", "one list"),
+        ("A <- matrix(c(1, 2, 3, 4), nrow=2)", "“matrix” is not known"),
+        ("1 2\n3 sqr(18)", "row 2, column 2"),
+        (r"1 2 \\ 3 4", "row 1, column 1"),
+        ("[1½ 2]", "two things"),
         ("[1 2; 3]", "Row 2 has 1 number"),
         ("[1 2; 3 4", "not closed"),
         ("[[1, 2], [3, 4]", "not closed"),
@@ -158,12 +175,31 @@ def test_a_matrix_is_refused_with_the_place(text, message):
         "1,5;20;3",
         "1,5;2,5\n3,5;4,5",
         "n=5,x\n1,2",
+        "k=1 k=2\n1 2",
+        "x(1),x(2)\n1,2",
+        "L*\n1\n2",
+        "(1,234)\n(2,345)",
+        "$5\t(1,234)\n$6\t(2,345)",
         "$4,$5\n$6,$7",
         '[{"a": 1}]',
     ],
 )
 def test_a_table_is_left_to_the_table_reader(text):
     assert read_typed(text.split("\n")) is None
+
+
+@pytest.mark.parametrize(
+    "text",
+    [",1,2\nv1,1,2\nv2,3,4", ",u1,u2\n1,1,2\n2,3,4", "     [,1] [,2]\n[1,]  1  2\n[2,]  3  4"],
+)
+def test_a_box_for_maths_takes_a_labelled_table_too(text):
+    assert_array_equal(read_entries(text), SQUARE)
+
+
+def test_a_box_for_maths_never_takes_a_slip_for_a_header():
+    assert read_entries("σ1 = 3, σ₂ = 2") == [[3, 2]]
+    with pytest.raises(InputError, match="“1/root2” at row 1, column 2"):
+        read_entries("1 1/root2\n3 4")
 
 
 def test_one_line_that_could_hold_decimal_commas_is_doubted():
@@ -222,7 +258,9 @@ PIECES = r"1 0 2.5 e - + * / ^ ( ) [ ] { } , ; & \\ sqrt √ \frac \sqrt pi nan 
 
 @given(
     st.sampled_from(["", "[", "[[", r"\begin{pmatrix}"]),
-    st.lists(st.sampled_from([*PIECES, " ", "\n", "\t"]) | st.characters(), max_size=14),
+    st.lists(
+        st.sampled_from([*PIECES, "diag", "|", "½", " ", "\n", "\t"]) | st.characters(), max_size=14
+    ),
     st.sampled_from(["", "]", "]]", r"\end{pmatrix}"]),
 )
 def test_any_text_is_read_or_refused(opening, pieces, closing):
