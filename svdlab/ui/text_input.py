@@ -56,7 +56,7 @@ def _import_controls(here: Here, corpus: Corpus, controls: Controls) -> None:
         if len(sheets := problem.sheets if isinstance(problem, SheetError) else own_sheets) > 1:
             controls.select("sheet", msg("Sheet"), sheets)
         if len(controls.source.files) == 1:
-            controls.select("layout", msg("Documents"), _LAYOUTS)
+            controls.select("layout", msg("Layout"), _LAYOUTS)
         if controls.is_loaded and corpus.text_column:
             controls.select("column", msg("Text column"), list(corpus.columns))
         controls.text_format()

@@ -14,8 +14,8 @@ from svdlab.readers.remarks import Remarks
 from svdlab.readers.tables.grid import spread
 from svdlab.readers.tables.numbers import parse_cell
 
-_PIECE = re.compile(r"\d[\d.e]*|[^\W\d_]{1,10}")
-_WORDLIKE = re.compile(r"(?<!\d)[^\W\d_]")  # not the e of 1e5
+_PIECE = re.compile(r"\d[\d.e:/-]*|[^\W\d_]{1,10}")
+WORDLIKE = re.compile(r"(?<!\d)[^\W\d_]")  # not the e of 1e5
 
 
 @dataclass(frozen=True, eq=False)
@@ -46,11 +46,11 @@ class Corpus:
 
 
 def checked(corpus: Corpus) -> Corpus:
-    """With distinct labels, if there are enough documents and they are made of words."""
+    """With distinct labels, if there are enough documents and they have words."""
     texts = corpus.texts
     limits.DOCUMENTS.check(len(texts))
     limits.TEXT.check(sum(map(len, texts)))
-    if texts and not any(map(_WORDLIKE.search, texts)):
+    if texts and not any(map(WORDLIKE.search, texts)):
         raise only_numbers()
     if len(texts) < 2:
         raise InputError(
@@ -62,21 +62,18 @@ def checked(corpus: Corpus) -> Corpus:
                 len(texts),
             )
         )
-    sample = [piece for text in spread(texts, 200) for piece in _PIECE.findall(text[:500])]
-    if 3 * sum(not _WORDLIKE.search(piece) for piece in sample) > 2 * len(sample):
-        corpus.remarks.doubts.append(
-            msg(
-                "These documents are mostly numbers, which are not counted as words. If this is "
-                "a table of numbers, open it on the Decompose or PCA page."
-            )
-        )
     return replace(corpus, labels=distinct(corpus.labels))
+
+
+def are_mostly_numbers(texts: list[str]) -> bool:
+    sample = [piece for text in spread(texts, 200) for piece in _PIECE.findall(text[:500])]
+    return 3 * sum(not WORDLIKE.search(piece) for piece in sample) > 2 * len(sample)
 
 
 def only_numbers() -> InputError:
     return InputError(
         msg(
             "This is a table of numbers, with no text to find topics in. Open it on the "
-            "Decompose or PCA page, or choose the column that holds the text."
+            "Decompose or PCA page. If it does hold documents or term counts, choose its layout."
         )
     )

@@ -9,7 +9,7 @@ from svdcore.arrays import Floats
 from svdcore.messages import msg
 from svdlab import limits
 from svdlab.matrix import Matrix, distinct
-from svdlab.readers.documents.corpus import Corpus, only_numbers
+from svdlab.readers.documents.corpus import WORDLIKE, Corpus, only_numbers
 from svdlab.readers.remarks import Remarks
 from svdlab.readers.tables.grid import Grid, spread
 from svdlab.readers.tables.header_over_text import count_words
@@ -30,11 +30,12 @@ def holds_counts(grid: Grid) -> bool:
 def guessed_counts(matrix: Matrix) -> Corpus:
     """As counts, though nobody said so: any table of numbers has this form."""
     counts = np.nan_to_num(matrix.values)
-    has_terms = not all(map(is_number, matrix.row_labels))
-    if not has_terms and not (is_whole(counts) and (counts >= 0).all()):
+    # Terms are words, and most of them are absent from most documents.
+    terms, absent = spread(matrix.row_labels, 200), np.mean(counts == 0)
+    if absent < 0.1 or (counts < 0).any() or not any(map(WORDLIKE.search, terms)):
         raise only_numbers()
-    # Most words are absent from most documents.
-    if not has_terms or not is_whole(counts) or np.mean(counts == 0) < 0.1:
+    are_codes = 2 * sum(any(map(str.isdigit, term)) for term in terms) > len(terms)
+    if absent < 0.5 or are_codes or not is_whole(counts):
         matrix.doubts.append(
             msg(
                 "This is a table of numbers, and was read as counts of terms (rows) in documents "

@@ -15,12 +15,15 @@ from svdlab.readers.tables.grid import JOINER, Grid, plain_cell
 
 # Prose may open with a bracket too, but not with a quoted name or a record after it.
 _START = re.compile(r'\s*(\[\s*)?\{\s*"(\\.|[^"\\])*"\s*:|\s*\[\s*"(\\.|[^"\\])*"\s*,')
+_NAME = re.compile(r"(?i).*\.(jsonl?|ndjson)(\.\w+)?")
 _ASIDE = re.compile(r"\s*(#|//|```)")
 _DEEPEST = 3
 
 
-def is_json(lines: list[str]) -> bool:
-    return bool(_START.match("".join(line[:2000] for line in _bare(lines[:50]))))
+def is_json(name: str, lines: list[str]) -> bool:
+    """Lines in quotes or brackets are JSON only if the file's name says so too."""
+    start = "".join(line[:2000] for line in _bare(lines[:50])).lstrip()
+    return bool(_START.match(start) or (_NAME.fullmatch(name) and start.startswith(('"', "["))))
 
 
 def json_grid(lines: list[str], remarks: Remarks) -> Grid:
@@ -45,12 +48,25 @@ def _bare(lines: list[str]) -> list[str]:
 def _items(lines: list[str]) -> list[Any]:
     filled = [(number, line) for number, line in enumerate(lines, 1) if line.strip()]
     first = filled[0][1].strip()
-    if len(filled) > 1 and first.startswith("{") and first.endswith("}"):
+    if len(filled) > 1 and first[0] + first[-1] in ("{}", "[]", '""') and len(first) > 1:
         return [_parsed(line, number) for number, line in filled]
     whole = _parsed("\n".join(lines), 1)
-    # An export may wrap its list, as in {"count": 2, "answers": [...]}.
-    candidates = whole.values() if isinstance(whole, dict) else [whole]
-    return max((x for x in candidates if isinstance(x, list)), key=len, default=[whole])
+    return whole if isinstance(whole, list) else _unwrapped(whole)
+
+
+def _unwrapped(whole: Any) -> list[Any]:
+    """Records by their ids, columns by their names, or a list as in {"n": 2, "rows": [...]}."""
+    if not isinstance(whole, dict):
+        return [whole]
+    lists = {name: dict(enumerate(x)) for name, x in whole.items() if isinstance(x, list)}
+    inner = lists or {name: x for name, x in whole.items() if isinstance(x, dict)}
+    longest = max(inner.values(), key=len, default={})
+    columns = {name: part for name, part in inner.items() if part.keys() == longest.keys()}
+    if not lists and len(inner) > len(longest):  # a table has more records than fields
+        return list(whole.values())
+    if len(columns) > 1:
+        return [{name: part[row] for name, part in columns.items()} for row in longest]
+    return list(longest.values()) or [whole]
 
 
 def _parsed(text: str, first_line: int) -> Any:

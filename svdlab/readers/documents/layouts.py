@@ -56,7 +56,7 @@ def read_documents(
     is_table = bool(layout == "column" or column or options.separator or TABLE_NAME.fullmatch(name))
     trial = replace(content, remarks=content.remarks.copy())
     with trial.remarks.offering_sheets():
-        found = _grid_or_lines(trial, layout, is_table)
+        found = _grid_or_lines(name, trial, layout, is_table)
         if isinstance(found, list):
             return checked(from_lines(found, layout, trial))
         if layout or column or not holds_counts(found):
@@ -64,14 +64,16 @@ def read_documents(
     return guessed_counts(matrix_in(content))  # afresh, by the rules for numbers
 
 
-def _grid_or_lines(content: Content, layout: str | None, is_table: bool) -> Grid | list[str]:
+def _grid_or_lines(
+    name: str, content: Content, layout: str | None, is_table: bool
+) -> Grid | list[str]:
     """`is_table` says that the user, or the file's name, has called it one."""
     if content.format not in (Format.TEXT, Format.WORD_PROCESSOR):
         return read_grid(content, limits.DOCUMENTS, prose=True)
     lines, overrides = text_lines(content), content.overrides
     if layout in ("lines", "paragraphs"):
         return lines
-    if is_json(lines):
+    if is_json(name, lines):
         return json_grid(lines, content.remarks)
     are_rows = _most(lines, _ROW)
     if is_table or are_rows:

@@ -7,7 +7,7 @@ from svdcore.messages import msg
 from svdlab import limits
 from svdlab.matrix import numbered
 from svdlab.readers.decoding import decode_lines
-from svdlab.readers.documents.corpus import Corpus
+from svdlab.readers.documents.corpus import Corpus, are_mostly_numbers, only_numbers
 from svdlab.readers.documents.docx import docx_lines
 from svdlab.readers.formats import Format
 from svdlab.readers.packing import Content
@@ -61,6 +61,8 @@ def from_lines(lines: list[str], layout: str | None, content: Content) -> Corpus
             )
     texts = [" ".join(piece.split()) for piece in pieces if piece.strip()]
     texts = texts[overrides.header_rows or 0 : max(len(texts) - (overrides.skip_footer or 0), 0)]
+    if layout is None and are_mostly_numbers(texts):
+        raise only_numbers()
     if overrides.header_rows is None and _opens_with_question(texts):
         remarks.doubts.append(
             msg(

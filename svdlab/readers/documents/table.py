@@ -10,7 +10,7 @@ from svdcore.errors import message_of
 from svdcore.messages import listed, msg, plural, sentences
 from svdlab import limits
 from svdlab.matrix import numbered
-from svdlab.readers.documents.corpus import Corpus
+from svdlab.readers.documents.corpus import Corpus, are_mostly_numbers, only_numbers
 from svdlab.readers.options import find_column
 from svdlab.readers.packing import Content
 from svdlab.readers.remarks import Remarks
@@ -37,6 +37,7 @@ _PROMPT = re.compile(
     r"(?i)(tell us|let us know|describe your|share your|any (other )?(comments|feedback))\b.*|"
     r".*(ご意見|ご感想|ご要望|自由記述|自由回答)[^。]{0,12}"
 )
+_SUBTOTAL = re.compile(r"(?i)(.* )?(sub-?)?total:?|.*[小合総] ?計|計")
 _FOOTNOTE = re.compile(r"(?i)[*†※©]|(注\d*|出典|出所|資料|sources?|notes?) ?[:：)）]")
 
 
@@ -89,6 +90,8 @@ def _text_column(samples: list[list[str]], names: list[str], remarks: Remarks) -
     lengths = [[_words(cell) for cell in set(sample) if cell] or [0] for sample in samples]
     totals = list(map(sum, lengths))
     chosen = totals.index(max(totals))
+    if are_mostly_numbers(sorted(set(samples[chosen]))):
+        raise only_numbers()
     numeric = sum(
         2 * sum(map(is_number, sample)) > len(sample) and not is_id_name(name)
         for name, sample in zip(names, samples, strict=True)
@@ -98,8 +101,8 @@ def _text_column(samples: list[list[str]], names: list[str], remarks: Remarks) -
         for column, total in enumerate(totals)
         if column != chosen and 2 * total > totals[chosen] and fmean(lengths[column]) > _SENTENCE
     ]
-    is_mostly_numbers = fmean(lengths[chosen]) < _SENTENCE and 2 * numeric >= len(names)
-    if is_mostly_numbers or (numeric and max(lengths[chosen]) <= 1):
+    is_short = fmean(lengths[chosen]) < _SENTENCE
+    if (is_short and numeric >= min(len(names) / 2, 3)) or (numeric and max(lengths[chosen]) <= 1):
         remarks.doubts.append(
             msg(
                 "This looks like a table of numbers: its wordiest column, {name}, has only short "
@@ -122,14 +125,15 @@ def _text_column(samples: list[list[str]], names: list[str], remarks: Remarks) -
 def _answers(rows: list[list[str]], text: int, records: Records, content: Content) -> list[int]:
     """The rows that are documents. What the user has counted off is not judged again."""
     overrides, remarks = content.overrides.with_defaults(records.grid.known), content.remarks
-    top, bottom = 0, len(rows)
+    top, bottom, subtotals = 0, len(rows), set()
     if records.has_header and overrides.header_rows is None:
         while top < min(bottom - 2, 2) and _describes(rows[top], text):
             top += 1
     if overrides.skip_footer is None:
         while bottom > top + 2 and _closes(rows, bottom - 1, text):
             bottom -= 1
-    if outside := [*range(top), *range(bottom, len(rows))]:
+        subtotals = {row for row in range(top, bottom) if _is_subtotal(rows[row], text)}
+    if outside := [*range(top), *sorted(subtotals), *range(bottom, len(rows))]:
         remarks.doubts.append(
             msg(
                 "Left out as units, types, totals or footnotes: {places}. If they are documents, "
@@ -137,7 +141,9 @@ def _answers(rows: list[list[str]], text: int, records: Records, content: Conten
                 places=listed(records.grid.place(records.body[row]) for row in outside),
             )
         )
-    inside = [row for row in range(top, bottom) if rows[row] != records.names]
+    inside = [
+        row for row in range(top, bottom) if rows[row] != records.names and row not in subtotals
+    ]
     kept = [row for row in inside if parse_cell(rows[row][text])[1] > MISSING]
     if blank := len(inside) - len(kept):
         remarks.notes.append(
@@ -156,6 +162,11 @@ def _describes(cells: Sequence[str], text: int) -> bool:
     described = are_types([*cells, *cells]) or are_units(cells)
     has_text = _words(cells[text]) >= _SENTENCE and not are_units([cells[text]])
     return described and not has_text and not any(map(is_number, cells))
+
+
+def _is_subtotal(cells: list[str], text: int) -> bool:
+    label = next(filter(None, cells[:text]), "")
+    return bool(_SUBTOTAL.fullmatch(label[:100])) and _words(cells[text]) < _SENTENCE
 
 
 def _closes(rows: list[list[str]], row: int, text: int) -> bool:

@@ -3,6 +3,7 @@ import json
 import re
 import zipfile
 
+import pandas as pd
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -40,7 +41,7 @@ def test_files_and_count_matrices():
     counts = read_documents([("m.csv", b",d1,d2\ncat,1,0\ndog,2,3")])
     assert (counts.terms, counts.counts.tolist()) == (["cat", "dog"], [[1, 0], [2, 3]])
     with pytest.raises(InputError, match="negative"):
-        read_documents([("m.csv", b",d1,d2\ncat,1,-1")])
+        read_documents([("m.csv", b",d1,d2\ncat,1,-1")], "matrix")
 
 
 @given(
@@ -105,6 +106,9 @@ SURVEYS = {
     "prompt alone.csv": f"Tell us anything else about your stay with us\n{ALONE}",
     "worded total.csv": f"id,comment,stars\n{ROWS}Total,four answers in all,14\n",
     "total.csv": f"id,comment,stars\n{ROWS}合計,4件,14\n",
+    "subtotals.csv": "id,comment,stars\n"
+    + ROWS.replace("\n3,", "\nSubtotal,2 answers,7\n3,")
+    + "Subtotal,2 answers,7\n",
     "total alone.csv": f"comment\n{ALONE}Total\n",
     "blank answers.csv": f"id,comment,stars\n7,,3\n{ROWS}8,N/A,1\n",
     "repeated header.csv": "id,comment,stars\n" + ROWS.replace("\n3,", "\nid,comment,stars\n3,"),
@@ -114,6 +118,10 @@ SURVEYS = {
     "comment.jsonl": "# Exported today\n" + "\n".join(json.dumps({"a": x}) for x in ANSWERS),
     "list.json": json.dumps({"n": 4, "rows": [{"text": text} for text in ANSWERS]}, indent=1),
     "strings.json": json.dumps(ANSWERS),
+    "strings.jsonl": "\n".join(map(json.dumps, ANSWERS)),
+    "columns.json": json.dumps({"stars": [1, 2, 3, 4], "comment": ANSWERS}),
+    "pandas.json": pd.DataFrame({"stars": [1, 2, 3, 4], "comment": ANSWERS}).to_json(),
+    "by id.json": json.dumps({f"r{n}": {"stars": n, "text": x} for n, x in enumerate(ANSWERS)}),
     "paragraphs.docx": docx("<w:p/>".join(map(paragraph, ANSWERS))),
     "table.docx": word_table([("No.", "Comment"), *enumerate(ANSWERS, 1)]),
     "texts.zip": zipped({f"a/{n}.txt": x for n, x in enumerate(ANSWERS)} | {"a/.DS_Store": "\0"}),
@@ -182,11 +190,15 @@ def test_a_zip_names_its_documents_and_what_it_leaves_out():
         ("1.5\n2.5e3\n3.5", "numbers"),
         ("x,y\n1.5,2\n2.5,3\n3.5,4", "numbers"),
         ("a b c\n1.5 2 3\n2.5 3 4\n3.5 4 5", "numbers"),
+        ("1,0,2\n0,3,0\n4,0,0", "numbers"),
+        ("1.2 NA 3\n4 5 NaN\n7 8 9", "numbers"),
+        ("day,sales,visits\n2024-01-01,10,0\n2024-01-02,0,22", "numbers"),
+        ("city,height,rain\nOslo,23.5,763\nLima,154,16\nPune,560,722", "numbers"),
         ('{"text": "one"}\n{"text": "two"}\n{"text": ', "Line 3 is not valid JSON"),
         (docx("<w:p>"), "Word file is damaged"),
         (zipped({"a.txt": "fine", "b.txt": "{\\rtf1 b}"}), "“b.txt” could not be read"),
     ],
-    ids=range(8),
+    ids=range(12),
 )
 @pytest.mark.parametrize("name", ["file.txt", "file.csv"])
 def test_what_is_no_text_is_refused_by_name(name, data, cause):
@@ -198,14 +210,19 @@ def test_what_is_no_text_is_refused_by_name(name, data, cause):
     ("data", "cause"),
     [
         ((DATA / "penguins.csv").read_bytes(), "table of numbers"),
-        ("city,height,rain\nOslo,23.5,763\nLima,154,16\nPune,560,722", "table of numbers"),
-        ("1,0,2\n0,3,0\n4,0,0", "table of numbers"),
+        ("city,snow,rain\nOslo,23.5,763\nLima,0,16\nPune,0,722", "table of numbers"),
+        ("gene,a,b\nENSG01,0,5\nENSG02,0,0\nENSG03,7,0", "table of numbers"),
         ("<!DOCTYPE html>\n<p>One</p>\n<p>Two</p>", "HTML"),
     ],
     ids=range(4),
 )
 def test_what_may_be_no_text_is_doubted_by_name(data, cause):
     assert cause in read(data).remarks.doubts[0]
+
+
+def test_a_chosen_layout_overrules_the_refusal_of_numbers():
+    assert read("1,0\n2,3", layout="matrix").counts.tolist() == [[1, 0], [2, 3]]
+    assert read("1 2 3 go\n4 5 6 stop", layout="lines").texts == ["1 2 3 go", "4 5 6 stop"]
 
 
 @pytest.mark.parametrize("name", ["deerwester.csv", "survey.csv", "english.txt", "japanese.txt"])

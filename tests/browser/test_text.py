@@ -1,0 +1,46 @@
+import csv
+import io
+import zipfile
+
+from playwright.sync_api import expect
+
+from benchmarks.driver import settle, upload, visit
+from tests.browser.actions import download, load, open_tab
+
+SURVEY = """id,branch,How was your stay?
+a,north,The room was noisy at night
+b,north,A noisy street under our room
+c,south,Fresh bread and <b>good</b> coffee
+d,south,The coffee and bread were cold
+"""
+
+
+def search(page, query):
+    page.get_by_role("textbox", name="Search").fill(query)
+    page.keyboard.press("Enter")
+    settle(page)
+
+
+def test_a_file_of_numbers_leaves_the_documents_and_is_named_as_one(page, server):
+    visit(page, f"{server.url}/text")
+    load(page, "survey.csv", SURVEY.encode())
+    search(page, "coffees")
+    main, marks = page.get_by_test_id("stMain"), page.locator(".svd-documents mark")
+    expect(marks).to_have_text(["coffee", "coffee"])
+
+    upload(page, "numbers.csv", b"1,0,2\n0,3,0\n4,0,5\n")
+    expect(page.get_by_role("alert")).to_contain_text("This is a table of numbers")
+    settle(page)
+    expect(main).to_contain_text("Still showing survey.csv")
+    expect(main).to_contain_text("Fresh bread and <b>good</b> coffee")
+    expect(marks).to_have_text(["coffee", "coffee"])
+
+    open_tab(page, "Download")
+    with zipfile.ZipFile(io.BytesIO(download(page, "Download"))) as files:
+        rows = list(csv.DictReader(io.StringIO(files.read("documents.csv").decode("utf-8-sig"))))
+    assert [(row["id"], row["branch"], row["group"]) for row in rows] == [
+        ("a", "north", "1"),
+        ("b", "north", "1"),
+        ("c", "south", "2"),
+        ("d", "south", "2"),
+    ]
