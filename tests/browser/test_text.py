@@ -1,6 +1,4 @@
 import csv
-import io
-import zipfile
 
 from playwright.sync_api import expect
 
@@ -36,8 +34,7 @@ def test_a_file_of_numbers_leaves_the_documents_and_is_named_as_one(page, server
     expect(marks).to_have_text(["coffee", "coffee"])
 
     open_tab(page, "Download")
-    with zipfile.ZipFile(io.BytesIO(download(page, "Download"))) as files:
-        rows = list(csv.DictReader(io.StringIO(files.read("documents.csv").decode("utf-8-sig"))))
+    rows = csv.DictReader(download(page, "documents.csv").decode("utf-8-sig").splitlines())
     assert [(row["id"], row["branch"], row["group"]) for row in rows] == [
         ("a", "north", "1"),
         ("b", "north", "1"),

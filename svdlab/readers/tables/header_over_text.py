@@ -99,10 +99,11 @@ def _names(cells: list[str], columns: list[_Column], known: re.Pattern[str] | No
     if asked:
         return True
     longest, name = max(pairs, key=lambda pair: pair[0].words)
+    are_new = [cell not in column.seen for column, cell in pairs if column.repeats]
     if longest.words >= 3:
-        return 2 * count_words(name) <= longest.words and len(name.split()) <= 3
-    repeating = [(column, cell) for column, cell in pairs if column.repeats]
-    return len(repeating) > 1 and all(cell not in column.seen for column, cell in repeating)
+        is_short = 2 * count_words(name) <= longest.words and len(name.split()) <= 3
+        return is_short or (all(cells) and any(are_new))
+    return len(are_new) > 1 and all(are_new)
 
 
 def _continues(cells: list[str], columns: list[_Column]) -> bool:

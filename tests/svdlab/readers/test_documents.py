@@ -133,6 +133,13 @@ def test_only_the_answers_are_documents(name):
     assert read(SURVEYS[name], name).texts == ANSWERS
 
 
+def test_a_long_heading_that_asks_nothing_is_told_by_the_categories_beside_it():
+    rows = "".join(f'{branch},"{text}"\n' for text in ANSWERS for branch in ("North", "South"))
+    heading = "Reasons for the score that you gave to our restaurant"
+    assert read(f"branch,{heading}\n{rows}").text_column == heading
+    assert len(read(rows).texts) == 8
+
+
 def test_a_table_keeps_its_other_columns():
     corpus = read("when;comment;stars\nMay 1 2024;Cold soup;2,5\nMay 2 2024;Very warm bread;-1\n")
     assert (corpus.labels, corpus.text_column) == (["May 1 2024", "May 2 2024"], "comment")
