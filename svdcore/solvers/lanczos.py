@@ -93,6 +93,8 @@ def search(
         pending = int(np.count_nonzero(residuals > precision.residual))
         if not pending:
             return _polished(W[:, :returned].T.astype(Q.dtype) @ Q[:used])
+        if products + 3 * pending > max_products:  # the rest would not converge in time
+            return None
         if basis_is_full:
             kept = k + (size - k) // 4
             Q[:kept], Q[kept : kept + block] = (
@@ -109,8 +111,9 @@ def search(
 
 
 def _spare_rows(n: int) -> int:
-    """Restarts slow the search down, but a basis of long rows must still fit in memory."""
-    return min(max(_SPARE_CELLS // n, 4 * BLOCK), 24 * BLOCK)
+    """Restarts slow a search, but beside short rows a large T costs more, and long ones memory."""
+    quickest = min(max(n // 16, 8 * BLOCK), 24 * BLOCK)
+    return min(quickest, max(_SPARE_CELLS // n, 4 * BLOCK))
 
 
 def _first_block(block: int, n: int, guess: Floats | None, rng: np.random.Generator) -> Floats:
