@@ -83,8 +83,8 @@ SIDE = Limit(
 RATINGS = Limit(
     "SVDLAB_MAX_RATINGS",
     2_000_000,
-    lambda n: msg("{n} ratings", n=n),
-    msg("Use a sample of the users."),
+    lambda n: msg("{n} ratings or order lines", n=n),
+    msg("Use the latest ones, or a sample of the users."),
 )
 DOCUMENTS = Limit(
     "SVDLAB_MAX_DOCUMENTS", 50_000, lambda n: msg("{n} documents", n=n), msg("Use fewer documents.")

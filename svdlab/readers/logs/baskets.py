@@ -13,12 +13,14 @@ from svdlab.readers.logs.entries import Lines, summed_purchases
 from svdlab.readers.logs.fields import Field, as_id
 from svdlab.readers.logs.headings import headed
 from svdlab.readers.logs.log import Log
+from svdlab.readers.logs.packed import are_packed, heads_baskets, unpacked
 from svdlab.readers.logs.roles import Columns
 from svdlab.readers.remarks import Remarks
 from svdlab.readers.tables.grid import Grid, spread
 from svdlab.readers.tables.numbers import is_number
 
 _SAMPLE_LINES, _SAMPLE_CELLS = 300, 50
+_ID_AND_COLON = re.compile(r"\w*\d ?[:：]")
 _NUMBERED_HEADING = re.compile(r"(?i)(item|product|商品|品目)?[ _.]?\d+")
 
 
@@ -36,6 +38,8 @@ def looks_like_baskets(grid: Grid) -> bool:
     if not rows or not all(map(all, rows)):
         return False
     lengths = Counter(map(len, rows))
+    if max(lengths) == 1:
+        return are_packed([row[0] for row in rows if row])
     if _heads_a_list_of_items(grid):
         return max(lengths) > 2
     is_ragged = len(lengths) > 2 and max(lengths.values()) < 0.8 * len(rows)
@@ -65,14 +69,16 @@ def from_baskets(grid: Grid, remarks: Remarks) -> Log:
         )
     users, items = Field.of(owners).as_ids(), Field.of(cells).as_ids()
     lines = Lines(users, items, np.ones(len(cells))).take(users.filled() & items.filled())
+    if _heads_a_list_of_items(grid) or are_packed(lines.items.texts):
+        lines = unpacked(lines, remarks)
     return summed_purchases(lines, remarks)
 
 
 def _baskets(grid: Grid, rows: Iterable[int]) -> Iterator[list[str]]:
-    is_packed = _heads_a_list_of_items(grid)
+    has_colons = all(map(_ID_AND_COLON.match, spread(grid.rows, _SAMPLE_LINES)))
     for row in rows:
-        cells = grid.cells(row, grid.filled_width(row))
-        yield [cells[0], *re.split("[,;|、]", cells[1])] if is_packed and len(cells) == 2 else cells
+        first, *others = grid.cells(row, grid.filled_width(row))
+        yield [*re.split("[:：]", first, maxsplit=1), *others] if has_colons else [first, *others]
 
 
 def _sample(grid: Grid) -> list[list[str]]:
@@ -86,8 +92,7 @@ def _sample(grid: Grid) -> list[list[str]]:
 
 
 def _heads_a_list_of_items(grid: Grid) -> bool:
-    """Such as "order,items", where the second cell holds a whole basket."""
-    return grid.filled_width(0) == 2 and 1 in headed("items", grid.cells(0, 2))
+    return heads_baskets(grid.cells(0, grid.filled_width(0)))
 
 
 def _has_header(grid: Grid) -> bool:

@@ -13,6 +13,7 @@ from svdlab import limits
 from svdlab.readers.logs.entries import Lines, latest_ratings, summed_purchases
 from svdlab.readers.logs.fields import Field
 from svdlab.readers.logs.log import Log
+from svdlab.readers.logs.packed import are_packed, heads_baskets, unpacked
 from svdlab.readers.logs.roles import Columns
 from svdlab.readers.logs.times import read_times
 from svdlab.readers.remarks import Remarks
@@ -22,12 +23,15 @@ from svdlab.wording import quoted
 
 _NOBODY = re.compile(r"(?i)|guest|anonymous|unknown|ゲスト|非会員|不明")
 _UNDONE = re.compile(
-    r"(?i)(wc-)?(cancell?ed|refunded|returned|voided|failed)|(キャンセル|返品|取消).*"
+    r"(?i)(wc-)?(cancel(l?ed)?|refund(ed)?|return(ed)?|void(ed)?|failed)|(キャンセル|返品|取消|注文取消).*"
 )
 _ROUNDED_ID = re.compile(r"\d[.,]\d+E\+\d\d")
 
 
-def from_list(columns: Columns, missing_code: float | None, remarks: Remarks) -> Log:
+def from_list(
+    columns: Columns, missing_code: float | None, remarks: Remarks, *, may_be_packed: bool
+) -> Log:
+    """`may_be_packed` lets the cell of an item hold a whole basket."""
     records, roles = columns.records, columns.roles
     users, items = columns.field("user"), columns.field("item")
     if not (users and items and len(records)) or roles["user"] == roles["item"]:
@@ -47,9 +51,12 @@ def from_list(columns: Columns, missing_code: float | None, remarks: Remarks) ->
     _doubt_rounded_ids([*users.texts, *items.texts], remarks)
     values = _values(columns, missing_code, remarks)
     usable = _usable(users, items, values, records, remarks)
-    if status := columns.field("status"):
-        usable &= ~_undone(_for_whole_order(status, orders), remarks)
+    if statuses := [_for_whole_order(status, orders) for status in columns.statuses()]:
+        usable &= ~_undone(statuses, remarks)
     lines = Lines(users, items, values, read_times(times, remarks) if times else None).take(usable)
+    is_bare = may_be_packed and "rating" not in roles and not names
+    if is_bare and (heads_baskets(records.names) or are_packed(lines.items.texts)):
+        lines = unpacked(lines, remarks)
     log = (latest_ratings if "rating" in roles else summed_purchases)(lines, remarks)
     return replace(
         log,
@@ -144,8 +151,8 @@ def _usable(users: Field, items: Field, values: Floats, records: Records, remark
     return ~(nobody | unrated | faulty)
 
 
-def _undone(status: Field, remarks: Remarks) -> Mask:
-    undone = status.matching(_UNDONE)
+def _undone(statuses: list[Field], remarks: Remarks) -> Mask:
+    undone: Mask = np.any([status.matching(_UNDONE) for status in statuses], axis=0)
     if count := int(undone.sum()):
         remarks.notes.append(
             plural(

@@ -28,6 +28,7 @@ LAYOUTS = {
     "table": msg("Users × items, ratings"),
     "counts": msg("Users × items, counts"),
 }
+_JSON_RECORD = re.compile(rb'(\xef\xbb\xbf)?[\s\[]*\{\s*["\']')
 
 
 def read_log(data: bytes, layout: str | None = None, **overrides: Any) -> Log:
@@ -52,11 +53,14 @@ def _in_layout(content: Content, layout: str | None, chosen: dict[str, str]) -> 
         return from_table(matrix_in(content), None if layout is None else layout == "table")
     if layout == "baskets":
         return from_baskets(read_grid(content, limits.RATINGS, prose=True), content.remarks)
-    return _from_rows(content, chosen, is_list=bool(layout or chosen))
+    if _JSON_RECORD.match(content.data):
+        raise InputError(msg("This is a JSON file of records. Save it as CSV."))
+    return _from_rows(content, layout, chosen)
 
 
-def _from_rows(content: Content, chosen: dict[str, str], is_list: bool) -> Log:
+def _from_rows(content: Content, layout: str | None, chosen: dict[str, str]) -> Log:
     """Each layout that is tried writes on its own copy of the remarks."""
+    is_list = bool(layout or chosen)
     untouched = replace(content, remarks=content.remarks.copy())
     grid, remarks = read_grid(content, limits.RATINGS), content.remarks.copy()
     columns = Columns(find_records(grid, content.overrides, remarks, KNOWN_HEADINGS), chosen)
@@ -66,5 +70,5 @@ def _from_rows(content: Content, chosen: dict[str, str], is_list: bool) -> Log:
         if looks_like_baskets(ragged):
             return from_baskets(ragged, untouched.remarks)
     if is_list or columns.look_like_a_list(remarks):
-        return from_list(columns, content.overrides.missing_code, remarks)
+        return from_list(columns, content.overrides.missing_code, remarks, may_be_packed=not layout)
     return from_table(read_table(grid, content.overrides, content.remarks))

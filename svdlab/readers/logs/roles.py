@@ -33,7 +33,7 @@ _SHORT_SCALE = 11
 class Columns:
     """`roles` maps each role that was found to its column, and `doubts` has the weak guesses.
 
-    Beside `ROLES` there are two that need no choosing: the order, and its status.
+    Beside `ROLES` there is one that needs no choosing: the order.
     """
 
     def __init__(self, records: Records, chosen: Mapping[str, str]) -> None:
@@ -48,12 +48,14 @@ class Columns:
         self._settled, self._sample = set(chosen), cache(self._sampled)
         if self.roles.keys() & {"rating", "quantity"}:
             self._settled |= {"rating", "quantity"}
-        self._take_headed("item", "user", "order")
+        self._take("item", sorted(self._headed("item"), key=self._numbers_order_lines))
+        self._take_headed("user", "order")
         if "user" not in self.roles and "order" in self.roles:
             self.roles["user"] = self.roles.pop("order")
         self.are_named = self.roles.keys() >= {"user", "item"}
         self._take_headed("time", "rating")
-        self._take_headed(*() if "rating" in self.roles else ("quantity", "status"))
+        if "rating" not in self.roles:
+            self._take_headed("quantity")
         self._guess_ids()
         if "item" in self.roles:
             self._take_headed("name")
@@ -61,6 +63,11 @@ class Columns:
 
     def field(self, role: str) -> Field | None:
         return Field(*self.records.codes(self.roles[role])) if role in self.roles else None
+
+    def statuses(self) -> list[Field]:
+        """The columns that may mark a purchase as cancelled or returned."""
+        columns = [] if "rating" in self.roles else self._free(self._headed("status"))
+        return [Field(*self.records.codes(column)) for column in columns]
 
     def _sampled(self, column: int) -> Field:
         """The first lines, which show what recurs, and some from all over."""
@@ -101,11 +108,28 @@ class Columns:
         if role == "name":
             return not len(self._numbers(column)) and self._describes_items(column)
         if role in ("rating", "quantity"):
-            is_attribute = role == "rating" and self._is_fixed_for_each_item(column)
-            return bool(len(self._numbers(column))) and not (
-                looks_like_times(field) or is_attribute
-            )
+            is_amount = len(self._numbers(column)) > 0 and not looks_like_times(field)
+            return is_amount and (role == "quantity" or self._may_be_opinions(column))
         return True
+
+    def _may_be_opinions(self, column: int) -> bool:
+        """点数 is a score in a survey, and the number of pieces on a receipt."""
+        are_pieces = column in self._headed("quantity") and (
+            bool(self._headed("money")) or looks_like_counts(self._numbers(column))
+        )
+        return not (
+            are_pieces or self._is_fixed_for_each_item(column) or self._numbers_order_lines(column)
+        )
+
+    def _numbers_order_lines(self, column: int) -> bool:
+        """Beside an order, "Item No" may count its lines, and "item_id" be the line's own id."""
+        if not self._headed("order"):
+            return False
+        field, places = self._sample(column), self._numbers(column)[:_SAMPLE_LINES]
+        if len(field.texts) == len(field.codes) or not len(places):
+            return len(field.texts) == len(field.codes)
+        follows_on = (places == places.min()) | (np.diff(places, prepend=np.nan) == 1)
+        return bool(places.min() <= 1 < places.max() and follows_on.mean() > 0.95)
 
     def _describes_items(self, column: int) -> bool:
         """A name follows its item and, unlike a category, tells most items apart."""

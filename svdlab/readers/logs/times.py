@@ -2,7 +2,6 @@
 
 import re
 import unicodedata
-from datetime import UTC, datetime
 
 import numpy as np
 import pandas as pd
@@ -20,6 +19,8 @@ _DATE = re.compile(
     r"(?:[a-z]+,? )??(\d{1,4}|[a-z]{3,9})[-/. 年]+(\d{1,2}|[a-z]{3,9})[-/., 月]+(\d{1,4})(?!\d)"
     r"(?:\D{1,6}?(\d{1,2})[:時](\d\d)(?:[:分](\d\d))?(?:.*?([ap])m)?)?"
 )
+_ERA_YEAR = re.compile(r"^(令和|平成|r|h) ?(\d\d?|元)(?=[-/.年])")
+_YEAR_BEFORE_ERA = {"令和": 2018, "r": 2018, "平成": 1988, "h": 1988}
 _COMPACT_DATE = re.compile(r"^((?:19|20)\d\d)(0\d|1[012])([0-3]\d)(?:(\d\d)(\d\d)(\d\d))?$")
 
 
@@ -39,7 +40,7 @@ def date_of(seconds: float) -> str | None:
     """None for a time that only gives an order."""
     if not _EARLIEST < seconds < _LATEST:
         return None
-    return datetime.fromtimestamp(seconds, UTC).date().isoformat()
+    return str(np.datetime64(int(seconds), "s").astype("M8[D]"))
 
 
 def _seconds(texts: list[str], remarks: Remarks) -> Floats:
@@ -77,6 +78,8 @@ def _dates(texts: list[str], remarks: Remarks) -> Floats:
 def _parts(text: str) -> tuple[float, ...]:
     """A date's three numbers as written, but a named month first; its clock; 1 if so named."""
     plain = unicodedata.normalize("NFKC", text[:60]).lower().strip()
+    if era := _ERA_YEAR.match(plain):
+        plain = f"{_YEAR_BEFORE_ERA[era[1]] + int(era[2].replace('元', '1'))}{plain[era.end() :]}"
     found = _DATE.match(_COMPACT_DATE.sub(r"\1-\2-\3 \4:\5:\6", plain))
     if not found:
         return (np.nan,) * 5

@@ -1,6 +1,8 @@
 """Logs without ratings, in the layouts that shops and sites export."""
 
 import gzip
+import re
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -20,10 +22,11 @@ LINES = [
 
 
 def written(header, line):
-    rows = [
-        line.format(u=u, i=i, q=q, n=n, name=GOODS[i], price=1.15 + i, day=n % 14 + 13)
-        for n, (u, i, q) in enumerate(LINES)
-    ]
+    users = [user for user, _, _ in LINES]
+    rows = []
+    for n, (u, i, q) in enumerate(LINES):
+        details = {"price": 1.15 + i, "day": n % 14 + 13, "place": n - users.index(u) + 1}
+        rows.append(line.format(u=u, i=i, q=q, n=n, name=GOODS[i], **details))
     return "\n".join([header] * bool(header) + rows).encode()
 
 
@@ -67,6 +70,13 @@ LAYOUTS = [
         'A{n},2024/5/{day} 9:05,K{u},山田,P{i},{name},"1,200",{q},2400',
         "K{u} P{i} {q}",
     ),
+    ("order_id,product_id,add_to_cart_order", "{u},{i},{place}", "{u} {i} 1"),
+    ("Order ID,Item No,Product,qty-purchased", "{u},{place},{name},{q}", "{u} {name} {q}"),
+    ("item_id,order_id,customer_id,product_id", "90{n},7{u},{u},{i}", "{u} {i} 1"),
+    ("会員No.,JANコード,買上点数", "{u},49{i},{q}", "{u} 49{i} {q}"),
+    ("レシート番号,カード番号,品名,点数,金額", "{n},{u},{name},{q},300", "{u} {name} {q}"),
+    ("注文番号,お名前,商品,売上数量", "{n},山田{u},{name},{q}", "山田{u} {name} {q}"),
+    ("customer,product", 'c{u},"{name}, size {i}, red"', "c{u} {name}, size {i}, red 1"),
     ("Kunde;Artikel;Datum", "k{u};a{i};{day}.05.2024", "k{u} a{i} 1"),
 ]
 
@@ -123,6 +133,17 @@ def test_columns_can_be_chosen():
             read_log(ORDERS.encode(), **wrong)
 
 
+def test_the_small_host_takes_as_many_lines_as_it_says(monkeypatch):
+    settings = (Path(__file__).parents[4] / "deploy/small-host.env").read_text()
+    for name, value in re.findall(r"(?m)^(\w+)=(.*)", settings):
+        monkeypatch.setenv(name, value)
+    lines = [f"{n // 2},{n % 997},{n % 5 + 1},{1_700_000_000 + n}" for n in range(150_001)]
+    log = read_log("\n".join(["userId,movieId,rating,timestamp", *lines[1:]]).encode())
+    assert (len(log.data.values), log.data.shape) == (150_000, (75_001, 997))
+    with pytest.raises(InputError, match="150,001 ratings or order lines"):
+        read_log("\n".join(lines).encode())
+
+
 def test_another_sheet_can_be_chosen():
     header = ["customer", "product"]
     data = xlsx(May=[header, ["a", "tea"], ["b", "jam"]], June=[header, ["c", "oil"]])
@@ -152,6 +173,10 @@ BASKETS = [[GOODS[i] for u, i, _ in LINES if u == user] for user in range(15)]
             lambda n, basket: ",".join([str(len(basket)), *basket]),
         ),
         ("order,items\n", lambda n, basket: f'{n},"{",".join(basket)}"'),
+        ("", lambda n, basket: f'"{",".join(basket)}"'),
+        ("", lambda n, basket: f"T{n}: {', '.join(basket)}"),
+        ("Date,Customer,Product,Total\n", lambda n, basket: f'2024-05-01,c{n},"{basket}",9.5'),
+        ("会員番号,購入商品\n", lambda n, basket: f"{n},{'、'.join(basket)}"),
     ],
 )
 def test_baskets(header, line):
@@ -159,6 +184,28 @@ def test_baskets(header, line):
     assert log.kind == "interactions"
     found = [{item for owner, item in entries(log) if owner == user} for user in log.users]
     assert found == list(map(set, BASKETS))
+
+
+def test_a_chosen_layout_keeps_cells_whole():
+    data = b'customer,product\na,"salt, pepper"\nb,"pepper, salt"'
+    assert read_log(data).items == ["salt", "pepper"]
+    assert read_log(data, layout="list").items == ["salt, pepper", "pepper, salt"]
+
+
+def test_any_status_column_can_undo_a_line_and_years_may_be_of_an_era():
+    data = (
+        "売上日,顧客ID,商品名,発送状況,売上区分\n令和元年5月2日,a,茶,済,売上\nR6.1.3,a,米,済,売上"
+    )
+    log = read_log(f"{data}\nR6.1.4,b,茶,済,返品\nR6.1.4,b,米,キャンセル,売上".encode())
+    assert entries(log) == {("a", "茶"): 1, ("a", "米"): 1}
+    assert (
+        log.times.tolist() == np.array(["2019-05-02", "2024-01-03"], "M8[s]").astype(int).tolist()
+    )
+
+
+def test_json_records_are_not_taken_for_a_list():
+    with pytest.raises(InputError, match="JSON"):
+        read_log(b'{"user": "a", "item": "x"}\n{"user": "a", "item": "y"}')
 
 
 def test_baskets_of_numbers_or_of_one_length():
