@@ -5,8 +5,6 @@ from typing import Any
 
 import numpy as np
 
-from svdcore import InputError
-from svdcore.errors import message_of
 from svdcore.messages import listed, msg, plural, sentences
 from svdcore.recommenders.comparison import Comparison, fit_and_test
 from svdcore.recommenders.pairs import Pairs
@@ -107,7 +105,6 @@ class RecommendResult:
     log: Log
     catalogue: Catalogue
     names: ItemNames | None
-    names_problem: str
     withheld: list[int]
     choices: Pairs
     ranker: Ranker
@@ -129,7 +126,7 @@ def run(data: Data[Log], options: RecommendOptions, stage: Stage = at_once) -> R
     drops_zeros = log.is_rated and (log.zero_is_unrated if options.zero is None else options.zero)
     if drops_zeros:
         log = stage(msg("Dropping zeros"), (), 0, log.without_zeros)
-    catalogue, names, names_problem = stage(
+    catalogue, names = stage(
         msg("Naming the items"),
         (drops_zeros, file and file.digest, options.naming),
         file.seconds_to_read if file else 0,
@@ -155,21 +152,12 @@ def run(data: Data[Log], options: RecommendOptions, stage: Stage = at_once) -> R
     skipped = listed((quoted(catalogue.labels[item]) for item in withheld), most=20)
     notes = [names and names.note, skipped and msg("Never suggested: {items}.", items=skipped)]
     log = replace(log, notes=[*log.notes, *filter(None, notes)])
-    return RecommendResult(
-        log, catalogue, names, names_problem, withheld, choices, ranker, comparison, ratings
-    )
+    return RecommendResult(log, catalogue, names, withheld, choices, ranker, comparison, ratings)
 
 
-def _named(
-    log: Log, file: File | None, column: str | None
-) -> tuple[Catalogue, ItemNames | None, str]:
-    """A names file outlasts the log that it came with, so one that does not fit refuses nothing."""
-    try:
-        names = read_item_names(file.read(), log.items, column) if file else None
-    except InputError as error:
-        unused = msg("The file of item names was not used.")
-        return Catalogue.of(log, {}), None, sentences(unused, message_of(error))
-    return Catalogue.of(log, names.by_id if names else {}), names, ""
+def _named(log: Log, file: File | None, column: str | None) -> tuple[Catalogue, ItemNames | None]:
+    names = read_item_names(file.read(), log.items, column) if file else None
+    return Catalogue.of(log, names.by_id if names else {}), names
 
 
 def ranks(result: RecommendResult) -> Ranks:
@@ -208,7 +196,7 @@ def record(result: RecommendResult, options: RecommendOptions, k: int) -> dict[s
         "verdict": headline,
         "held_out": test,
         "notes": log.notes,
-        "doubts": [*log.doubts, *filter(None, [result.names_problem])],
+        "doubts": log.doubts,
     }
 
 

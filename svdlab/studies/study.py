@@ -84,7 +84,7 @@ class DataKind(Generic[Content]):
 
 
 class Attachment(NamedTuple):
-    """A second file, which `run` reads. A `lasting` one stays when newer data is uploaded."""
+    """A second file, which `run` reads. A `lasting` one stays with newer data that it fits."""
 
     key: str
     flag: Flag

@@ -1,5 +1,6 @@
 """From a link or an offer to the current data. Bad input leaves the work as it was."""
 
+from contextlib import suppress
 from dataclasses import replace
 from typing import Any
 
@@ -54,14 +55,9 @@ def try_offer(study: Study[Any, Any, Any], workspace: Workspace, progress: Progr
     desk, before = workspace.offered, workspace.desk
     if desk is None:
         return
-    if desk.fresh and desk.source.files:
-        lasting = [one.key for one in study.attachments if one.lasting]
-        kept = {key: before.attachments[key] for key in lasting if key in before.attachments}
-        desk.attachments = kept | desk.attachments
     problem = None
     try:
-        data, work = load(study, desk, progress)
-        (study.vet or study.run)(data, study.options.parse(desk.settings)[0], work)
+        work = _vet_with_lasting_files(study, desk, before, progress)
     except InputError as error:
         # Its traceback would keep the whole half-read file in memory.
         error.__context__ = None
@@ -79,6 +75,22 @@ def try_offer(study: Study[Any, Any, Any], workspace: Workspace, progress: Progr
     else:
         workspace.current, workspace.refused = desk, None
         work.forget_others()
+
+
+def _vet_with_lasting_files(
+    study: Study[Any, Any, Any], desk: Desk, before: Desk, progress: Progress
+) -> Work:
+    """A newer upload takes over the lasting files, unless they do not fit it."""
+    data, work = load(study, desk, progress)
+    vet, options = study.vet or study.run, study.options.parse(desk.settings)[0]
+    is_newer = desk.source.files and desk.source is not before.source
+    lasting = {one.key for one in study.attachments if one.lasting and is_newer}
+    if kept := {key: file for key, file in before.attachments.items() if key in lasting}:
+        with suppress(InputError):
+            vet(replace(data, attachments=kept | desk.attachments), options, work)
+            desk.attachments = kept | desk.attachments
+    vet(replace(data, attachments=dict(desk.attachments)), options, work)
+    return work
 
 
 def _read(kind: DataKind[Content], source: Source) -> Data[Content]:

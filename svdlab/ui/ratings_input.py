@@ -44,8 +44,9 @@ def log_controls(here: Here) -> RecommendResult:
             _import_controls(here, controls, log)
             if controls.is_loaded:
                 _preview(log, result.catalogue)
-    if log.roles and not controls:
-        here.head.caption(literal(sentences(size(log), roles_note(log.roles))))
+    chosen = [log.roles and roles_note(log.roles), result.names and result.names.note]
+    if any(chosen) and not controls:
+        here.head.caption(literal(sentences(size(log), *filter(None, chosen))))
     return result
 
 
@@ -55,9 +56,6 @@ def _names(here: Here, result: RecommendResult) -> None:
         if names := result.names:
             columns = {column: column for column in names.columns}
             here.settings.choice("naming", msg("Names from column"), columns, default=names.column)
-            aside(names.note)
-    if result.names_problem:
-        here.head.warning(literal(result.names_problem))
 
 
 def _import_controls(here: Here, controls: Controls, log: Log) -> None:

@@ -39,7 +39,8 @@ def test_names_keep_the_chosen_item_and_outlast_newer_data():
     assert suggested(load(app, LOG + b"\ne,4")) == ["Rye", "Egg"]
     widget(app.selectbox, "Names from column").select("category_name").run()
     assert suggested(app) == ["Food (3)", "Food (4)"]
-    assert "was not used" in words(load(app, b"user,item\na,x\nb,y"))
+    assert suggested(load(app, b"user,item\na,x\nb,y")) == ["y"]
+    assert not workspace(app).desk.attachments
     assert not walk(app)
 
 

@@ -8,6 +8,7 @@ import pandas as pd
 import pytest
 from numpy.testing import assert_allclose
 
+from svdcore import InputError
 from svdlab.cli import main
 from svdlab.figures.suggestions import errors_by_k, hits_by_k, item_map
 from svdlab.files import File
@@ -179,10 +180,11 @@ def test_postage_is_not_suggested_unless_asked_for():
     assert "p3" not in offered
 
 
-def test_a_names_file_adds_to_the_logs_own_and_one_that_does_not_fit_is_only_a_doubt():
+def test_a_names_file_adds_to_the_logs_own_and_one_that_does_not_fit_is_refused():
     data = b"user,sku,title\na,1,Tea\na,2,Jam\nb,3,"
     assert result_of(data, b"id,name\n3,Tea").catalogue.labels == ["Tea (1)", "Jam", "Tea (3)"]
-    assert "No id" in record(result_of(data, b"id,name\n9,Oil"), RecommendOptions(), 1)["doubts"][0]
+    with pytest.raises(InputError, match="No id"):
+        result_of(data, b"id,name\n9,Oil")
 
 
 @pytest.mark.parametrize(
