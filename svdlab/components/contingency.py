@@ -36,11 +36,14 @@ class Contingency:
     @property
     def sentence(self) -> str:
         m, n = self.space.table.values.shape
+        correlations = msg(
+            "Canonical correlations: {values}.",
+            values=listed(f"{value:.3f}" for value in self.correlations),
+        )
+        if not are_counts(self.space.table.values):  # χ² would depend on the unit
+            return correlations
         return sentences(
-            msg(
-                "Canonical correlations: {values}.",
-                values=listed(f"{value:.3f}" for value in self.correlations),
-            ),
+            correlations,
             msg(
                 "The total inertia is {inertia}: χ² = {chi} on {degrees:,} degrees of freedom.",
                 inertia=number(self.inertias.sum()),

@@ -2,10 +2,10 @@
 
 from dataclasses import dataclass
 
-from svdcore.arrays import Floats
 from svdcore.components.horn import Horn
 from svdcore.messages import msg, plural, sentences
 from svdlab.analysis import Analysis
+from svdlab.components.associations import Association
 from svdlab.components.contingency import Contingency
 from svdlab.components.projection import Projection
 from svdlab.components.space import Axes, Space
@@ -25,7 +25,7 @@ class Findings:
     space: Space
     axes: Axes
     palette: Palette
-    associations: dict[str, Floats]
+    associations: dict[str, Association]
     horn: Horn | None = None
     projection: Projection | None = None
 

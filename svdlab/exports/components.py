@@ -48,7 +48,7 @@ def component_files(found: Findings, view: View, k: int) -> Builders:
         "report.html": lambda: components_report(found, view, k),
     }
     if found.associations:
-        shares = np.array(list(found.associations.values()))
+        shares = np.array([link.shares for link in found.associations.values()])
         names = list(found.associations), space.names(shares.shape[1])
         files["associations.csv"] = lambda: matrix_csv(shares, *names)
     if new := found.projection:

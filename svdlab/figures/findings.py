@@ -5,10 +5,11 @@ import numpy as np
 from svdcore.messages import msg, sentences
 from svdcore.values import window
 from svdlab.analysis import Analysis
+from svdlab.components.associations import association_sentence
 from svdlab.components.findings import Findings
 from svdlab.components.principal import Outliers, outlier_sentence
 from svdlab.components.projection import Projection
-from svdlab.components.space import Space, association_sentence
+from svdlab.components.space import Space
 from svdlab.components.view import View
 from svdlab.figures.points import Cloud, add_limits, sampling_note, scatter
 from svdlab.figures.profiles import profiles
@@ -24,14 +25,28 @@ _MOST_CURVES = 4
 
 def main_plot(found: Findings, view: View) -> Captioned:
     draw = score_plot if isinstance(found.fit, Analysis) else correspondence_map
-    return draw(found.space, view)
+    chart, meaning = draw(found.space, view)
+    return Captioned(chart, sentences(meaning, _colour_sentence(found, view)))
+
+
+def _colour_sentence(found: Findings, view: View) -> str:
+    link = found.associations.get(view.colour.name) if view.colour else None
+    if not (view.colour and link) or max(view.components) >= len(link.shares):
+        return ""
+    best = max(view.components, key=lambda component: link.shares[component])
+    return msg(
+        "{name} goes most with {component} (r² = {share:.2f}).",
+        name=quoted(view.colour.name, 30),
+        component=found.space.names(best + 1)[-1],
+        share=link.shares[best],
+    )
 
 
 def shares_plot(found: Findings, k: int) -> Captioned:
     shares, chance = found.space.shares, found.horn.chance if found.horn else np.empty(0)
     # Past the last bar, a suggestion is not drawn.
     suggested = found.fit.advice.k if isinstance(found.fit, Analysis) else len(shares) + 1
-    chart = scree(shares, chance, k, suggested)
+    chart = scree(shares, chance, k, suggested).update_layout(dragmode=False)
     if not found.horn:
         chart.data = [trace for trace in chart.data if trace.type == "bar"]
     if not isinstance(found.fit, Analysis):

@@ -23,6 +23,7 @@ _COLOURS = [*CATEGORIES, "#d1495b", "#7a9e1e", "#1f7a8c", "#b58b9e"]
 _SYMBOLS = "circle square diamond cross x circle-open square-open diamond-open".split()
 # Even in lightness, safe for colour-blind readers, and with ends that show on either theme.
 _AMOUNTS = ["#5b3f9e", "#3b74b3", "#21a09a", "#6cc25b", "#e6c619"]
+_CLEAR = "rgba(0,0,0,0)"
 
 Trace = dict[str, Any]
 
@@ -97,7 +98,7 @@ def scatter(
     chart = figure(traces, height, showlegend=entries > 1, **layout)
     legend = [x for c in clouds for x in (c.colour_title * (c.amounts is None), c.shape_title) if x]
     return chart.update_layout(
-        legend_title_text=", ".join(map(literal, dict.fromkeys(legend))) or None,
+        legend_title_text=f"{literal(legend[0])}:" if legend else None,
         legend_itemsizing="constant",
         legend_traceorder="normal",
     )
@@ -207,7 +208,10 @@ def _with_shapes(
 
     colours = [entry(part, part.colour, "circle") for part in parts if cloud.groups is not None]
     colours = [trace | {"legendgroup": trace["name"]} for trace in colours]
-    return traces + colours + [entry(kind, GREY, kind.symbol) for kind in kinds]
+    # A legend has one title, so an entry without a mark heads the symbols.
+    heading = [entry(kinds[0]._replace(name=f"{cloud.shape_title}:"), _CLEAR, "circle")]
+    symbols_key = [entry(kind, GREY, kind.symbol) for kind in kinds]
+    return traces + colours + heading * bool(colours) + symbols_key
 
 
 def _name_sides(clouds: Sequence[Cloud], equal: bool) -> list[dict[int, str]]:
@@ -218,11 +222,12 @@ def _name_sides(clouds: Sequence[Cloud], equal: bool) -> list[dict[int, str]]:
     shown = [cloud.points[sample_rows(cloud.points)] for cloud in clouds]
     pixels = in_pixels(np.vstack(shown), equal)
     names, starts = Names(pixels), np.cumsum([0, *map(len, shown)])
+    spread = pixels.std(axis=0) + 1
     for cloud, start, found in zip(clouds, starts, sides, strict=False):
         # Where colours tell the story, only outlying points are named, and clear of the others.
         is_sparing = len(cloud.points) > 30 and bool(cloud.colour_title)
         own = pixels[start : start + len(cloud.points) * _is_named(cloud)]
-        reach = np.linalg.norm(own - pixels.mean(axis=0), axis=1) * is_sparing
+        reach = np.linalg.norm((own - pixels.mean(axis=0)) / spread, axis=1) * is_sparing
         for row in np.argsort(-reach, kind="stable").tolist():
             if len(found) == (_FEW_NAMES if is_sparing else _MOST_NAMES):
                 break

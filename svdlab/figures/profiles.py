@@ -34,7 +34,7 @@ def profiles(
                 "hovertemplate": "%{hovertext}: %{y:.4~g}",
             }
         )
-    x = titled(x_title, tickformat="~f", zeroline=False)
+    x = titled(literal(translated(x_title)), tickformat="~f", zeroline=False)
     if axis.by_label:
         ticks = label_axis(labels, 6)
         x |= {"tickvals": axis.places[ticks["tickvals"]], "ticktext": ticks["ticktext"]}

@@ -1,6 +1,7 @@
 """Rows on their components: the score plot, the biplot and the map of a correspondence analysis."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -9,6 +10,7 @@ import plotly.graph_objects as go
 from svdcore.arrays import Floats
 from svdcore.components.association import ellipse
 from svdcore.messages import msg, plural, sentences
+from svdlab.components.associations import Association, strongest_first
 from svdlab.components.space import Space
 from svdlab.components.view import View
 from svdlab.figures.labels import short_labels
@@ -48,11 +50,17 @@ def score_plot(space: Space, view: View) -> Captioned:
 
 def correspondence_map(space: Space, view: View) -> Captioned:
     rows, points = _rows(space, view, named=True), _flat(space.columns[:, view.components])
+    table = space.table
+    if table.row_title and table.col_title:
+        rows = replace(rows, name=table.row_title)
     colour = GREY if view.marks else ORANGE
     symbol = "diamond" if points.shape[1] == 3 else "triangle-up"
-    columns = Cloud(msg("columns"), points, space.table.col_labels, colour=colour, symbol=symbol)
+    name = (table.row_title and table.col_title) or msg("columns")
+    columns = Cloud(name, points, table.col_labels, colour=colour, symbol=symbol)
     titles = _titles(space, view, msg("position"))
     chart = scatter([rows, columns], titles, _HEIGHT, equal=space.count > 1)
+    # A row and a column may have one name, as dark eyes and dark hair do.
+    chart.update_traces(textfont_color=colour, selector=-1)
     return Captioned(
         chart,
         sentences(
@@ -168,9 +176,9 @@ def _arrow(tip: Floats, name: str, label: str, side: str) -> list[dict[str, Any]
     ]
 
 
-def association_grid(space: Space, found: dict[str, Floats]) -> go.Figure:
-    names = sorted(found, key=lambda name: -found[name].max())[:_MOST_ANNOTATIONS]
-    shares = np.array([found[name] for name in names])
+def association_grid(space: Space, found: dict[str, Association]) -> go.Figure:
+    names = strongest_first(found)[:_MOST_ANNOTATIONS]
+    shares = np.array([found[name].shares for name in names])
     cells = {
         "type": "heatmap",
         "z": shares,

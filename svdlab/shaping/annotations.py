@@ -10,8 +10,11 @@ from svdcore import InputError
 from svdcore.arrays import Floats
 from svdcore.messages import listed, msg, plural
 from svdlab import limits
+from svdlab.matrix import Column
 from svdlab.readers.grids import read_records
+from svdlab.readers.remarks import Remarks
 from svdlab.readers.tables.numbers import WORD, parse_cell
+from svdlab.readers.tables.records import Records
 from svdlab.shaping.options import Names
 from svdlab.shaping.table import Table
 from svdlab.wording import quoted
@@ -25,7 +28,28 @@ def read_sheet(data: bytes) -> Sheet:
     records = read_records(data, header_rows=1)
     records.check_rows()
     limits.check_shape(len(records), len(records.names))
-    return tuple((name, *records.texts(index)) for index, name in enumerate(records.names))
+    return tuple((name, *_cells(records, index)) for index, name in enumerate(records.names))
+
+
+def _cells(records: Records, column: int) -> list[str]:
+    """Numbers lose the file's decimal comma and its marks for missing. 007 stays as it is."""
+    texts, (numbers, kinds) = records.texts(column), records.numbers(column, Remarks())
+    if (kinds == WORD).any() or np.isnan(numbers).all():
+        return texts
+    return [
+        plain if "," in text or not plain else text
+        for text, plain in zip(texts, Column(numbers).texts, strict=True)
+    ]
+
+
+def headed(sheet: Sheet, labels: Sequence[str]) -> Sheet:
+    """A first line that holds a row's label, where a name would be, is no header."""
+    key = key_of(sheet, labels)
+    name, *keys = sheet[key]
+    # A column without a name has its number, which may be a label by chance.
+    if name in keys or name not in labels or name == str(key + 1):
+        return sheet
+    return tuple((f"column {place}", *column) for place, column in enumerate(sheet, 1))
 
 
 def numbers_in(texts: Sequence[str]) -> Floats:
@@ -61,8 +85,9 @@ def annotated(table: Table, sheet: Sheet) -> Table:
     """Joined by row label, in any order. A row that the sheet lacks gets blanks."""
     if not sheet:
         return table
+    sheet = headed(sheet, table.row_labels)
     key = key_of(sheet, table.row_labels)
-    key_name, *keys = sheet[key]
+    keys = sheet[key][1:]
     _check_keys(table, sheet, key)
     line = {label: place for place, label in enumerate(keys, 1) if label}
     added = {
@@ -75,7 +100,7 @@ def annotated(table: Table, sheet: Sheet) -> Table:
     table = replace(table, groups=table.groups | added).after(
         msg(
             "Joined by {key} from the annotations file: {names}.",
-            key=quoted(key_name),
+            key=_column_name(sheet, key),
             names=listed(map(quoted, added), 4),
         )
     )
@@ -128,6 +153,12 @@ def _check_keys(table: Table, sheet: Sheet, key: int) -> None:
         raise InputError(
             msg("The annotations file holds nothing but labels. Add columns that describe them.")
         )
+
+
+def _column_name(sheet: Sheet, column: int) -> str:
+    name = sheet[column][0]
+    is_nameless = name.removeprefix("column ") == str(column + 1)
+    return msg("column {number}", number=column + 1) if is_nameless else quoted(name)
 
 
 def _free_name(name: str, table: Table) -> str:

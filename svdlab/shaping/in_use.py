@@ -7,11 +7,11 @@ from typing import Generic, NamedTuple, TypeVar
 import numpy as np
 
 from svdlab.matrix import Matrix, distinct, numbered
-from svdlab.shaping.annotations import Sheet, annotated, is_grouping, key_of, names_columns
+from svdlab.shaping.annotations import Sheet, annotated, headed, is_grouping, key_of, names_columns
 from svdlab.shaping.edits import edited
 from svdlab.shaping.options import ShapingOptions
 from svdlab.shaping.pipeline import ANNOTATIONS, Attachments, lay_out, sheet_of
-from svdlab.shaping.pivot import is_filled
+from svdlab.shaping.pivot import is_filled, row_keys
 from svdlab.shaping.roles import Columns, having, with_roles
 from svdlab.shaping.table import Table
 
@@ -40,10 +40,9 @@ def in_use(
     columns, laid_out = Columns(edited(matrix, options.edits)), lay_out(matrix, options)
     wanted = {*plotted, *map(columns.find, options.as_annotation)}
     if options.pivot:
-        pivot = tuple(map(columns.find, options.pivot))
-        cut, labels = _long(columns, pivot, options, wanted.intersection(laid_out.groups)), []
+        cut, labels = _long(columns, options, wanted.intersection(laid_out.groups)), []
     else:
-        pivot, labels = (), having(columns.roles(options), "as_label")
+        labels = having(columns.roles(options), "as_label")
         cut = _wide(columns, options, () if options.transpose else wanted)
     sheet = sheet_of(options, (attachments or {}).get(ANNOTATIONS))
     joined = _joined(laid_out, sheet, plotted)
@@ -55,7 +54,8 @@ def in_use(
         as_label=(),
         as_annotation=tuple(name for name in options.as_annotation if name in cut.groups),
         leave_out=(),
-        pivot=pivot,
+        pivot=tuple(map(columns.find, options.pivot)),
+        keep_apart=tuple(row_keys(columns, options)[1:]) if options.pivot else (),
         joined=joined,
     )
     named = [*labels, *cut.groups, *(column[0] for column in joined[1:])]
@@ -76,15 +76,17 @@ def _wide(columns: Columns, options: ShapingOptions, wanted: Collection[str]) ->
     return Matrix(table.values, table.row_labels, labels, groups=groups)
 
 
-def _long(
-    columns: Columns, pivot: tuple[str, ...], options: ShapingOptions, wanted: Collection[str]
-) -> Matrix:
-    keys, value = {name: columns[name] for name in pivot[:2]}, columns[pivot[2]]
+def _long(columns: Columns, options: ShapingOptions, wanted: Collection[str]) -> Matrix:
+    _, across, value_name = map(columns.find, options.pivot)
+    keys = {name: columns[name] for name in (*row_keys(columns, options), across)}
+    value = columns[value_name]
     numbers = {name: key.numbers for name, key in keys.items() if key.written is None}
     is_counted = options.repeats == "count"
-    numbers[pivot[2]] = np.where(is_filled(value), 1.0, np.nan) if is_counted else value.numbers
+    numbers[value_name] = np.where(is_filled(value), 1.0, np.nan) if is_counted else value.numbers
     groups = {name: key.written for name, key in keys.items() if key.written is not None}
-    groups |= {name: columns.texts(name) for name in columns.names if name in wanted}
+    groups |= {
+        name: columns.texts(name) for name in columns.names if name in wanted and name not in keys
+    }
     values = np.column_stack(list(numbers.values()))
     return Matrix(values, numbered(len(values)), list(numbers), groups=groups)
 
@@ -93,6 +95,7 @@ def _joined(table: Table, sheet: Sheet, plotted: Collection[str]) -> Sheet:
     """The lines and columns of the annotations file that the table uses."""
     if not sheet or names_columns(table, sheet):
         return ()
+    sheet = headed(sheet, table.row_labels)
     key_name, *keys = sheet[key_of(sheet, table.row_labels)]
     known = set(keys)
     rows = {label: row for row, label in enumerate(table.row_labels) if label in known}

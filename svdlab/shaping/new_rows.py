@@ -77,6 +77,7 @@ def _rearranged(new: Matrix, fit: Columns, options: LayoutOptions, names: list[s
         as_label=among(options.as_label),
         leave_out=among(options.leave_out + options.as_annotation),
         pivot=tuple(map(fit.find, options.pivot)),
+        keep_apart=tuple(map(fit.find, options.keep_apart)),
         repeats=options.repeats,
         transpose=options.transpose,
     )

@@ -47,6 +47,9 @@ class LayoutOptions(Options):
     pivot: Names = option(
         (), TEXTS, Flag("--pivot", "make a long table wide", ("ROW", "COLUMN", "VALUE"))
     )
+    keep_apart: Names = option(
+        (), TEXTS, Flag("--keep-apart", "further keys of a pivot's rows", _COLUMNS)
+    )
     repeats: str = option(
         "mean",
         choice("mean", "sum", "count"),

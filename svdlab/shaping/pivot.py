@@ -21,6 +21,7 @@ from svdlab.wording import percent, quoted
 # Past this many cells, a table with under a tenth of them present is kept sparse.
 _SPARSE_FROM = 1_000_000
 _MOST_CANDIDATES = 50
+_SAMPLE_LINES = 200_000
 _CODE = """\
 cells = A[:, 0].astype(int), A[:, 1].astype(int)
 total, count = np.zeros((2, {m}, {n}))
@@ -47,8 +48,11 @@ def pivoted(columns: Columns, options: LayoutOptions) -> Table:
         raise InputError(
             msg("A pivot takes three different columns: its rows, its columns and its values.")
         )
+    row_names = row_keys(columns, options)
     row, column, value = (columns[name] for name in names)
-    keyed = is_filled(row) & is_filled(column)
+    keyed = np.logical_and.reduce([is_filled(columns[name]) for name in (*row_names, names[1])])
+    if len(row_names) > 1:
+        row = Column(row.numbers, columns.joined(row_names))
     amounts = value.numbers[keyed]
     if options.repeats == "count":
         amounts = np.where(is_filled(value)[keyed], 1.0, np.nan)
@@ -66,7 +70,9 @@ def pivoted(columns: Columns, options: LayoutOptions) -> Table:
 
     roles = columns.roles(options)
     others = [*columns.annotations(roles), *having(roles, "as_data")[:_MOST_CANDIDATES]]
-    groups = _constant_within(rows, keyed, columns, [x for x in others if x not in names])
+    others = [name for name in others if name not in (*names, *row_names)]
+    groups = _constant_within(rows, keyed, columns, row_names * (len(row_names) > 1) + others)
+    names[0] = " / ".join(row_names)
     table = Table(values, None, rows.labels, across.labels, groups, [], source=lines)
     table = replace(table, row_title=names[0], col_title=names[1]).after(
         sentences(_what(names, shape), _how(options.repeats, len(lines) - present)),
@@ -75,7 +81,18 @@ def pivoted(columns: Columns, options: LayoutOptions) -> Table:
     if groups:
         kept = listed(map(quoted, groups), 4)
         table = table.noting(msg("Kept as annotations of the rows: {names}.", names=kept))
+    if options.repeats == "mean" and present < len(lines):
+        cells = (rows.codes * shape[1] + across.codes)[known]
+        unlike = _telling_apart(cells, np.flatnonzero(keyed)[known], columns, others)
+        table = table.suggesting(*(_suggest_apart(name, options) for name in unlike))
     return _with_losses(table, options.repeats, present, keyed, value)
+
+
+def row_keys(columns: Columns, options: LayoutOptions) -> list[str]:
+    """The columns that name a pivot's rows between them."""
+    row, *rest = map(columns.find, options.pivot)
+    apart = (name for name in map(columns.find, options.keep_apart) if name not in rest)
+    return list(dict.fromkeys([row, *apart]))
 
 
 def is_filled(column: Column) -> Mask:
@@ -84,12 +101,16 @@ def is_filled(column: Column) -> Mask:
     return np.fromiter(map(bool, column.written), np.bool_, len(column.written))
 
 
+def _cells(column: Column) -> Any:
+    return column.numbers if column.written is None else np.array(column.written, dtype=object)
+
+
 def _key(column: Column, kept: Mask) -> Key:
     """Numbers and dates are put in order. Names keep the order in which they first appear."""
     if column.written is None:
         levels, codes = np.unique(column.numbers[kept], return_inverse=True)
         return Key(codes, Column(levels).texts)
-    codes, names = pd.factorize(np.array(column.written, dtype=object)[kept])
+    codes, names = pd.factorize(_cells(column)[kept])
     if (places := places_of(list(names))) is None:
         return Key(codes, list(names))
     order = np.argsort(places, kind="stable")
@@ -127,13 +148,38 @@ def _constant_within(
         column = columns[name]
         lines = np.flatnonzero(kept & is_filled(column))
         owners = rows.codes[np.cumsum(kept)[lines] - 1]
-        cells = column.numbers if column.written is None else np.array(column.written, object)
+        cells = _cells(column)
         sample = np.full(len(rows.labels), -1)
         sample[owners] = lines
         if len(lines) and (cells[sample[owners]] == cells[lines]).all():
             texts = columns.texts(name)
             groups[name] = [texts[line] if line >= 0 else "" for line in sample.tolist()]
     return groups
+
+
+def _telling_apart(cells: Indices, lines: Indices, columns: Columns, names: list[str]) -> list[str]:
+    """A column, if there is one, that shows the lines of a cell to be unlike things.
+
+    One that counts from 1 only numbers replicates, which are meant to be averaged.
+    """
+    sample = np.argsort(cells, kind="stable")[:_SAMPLE_LINES]  # whole cells
+    cells, lines = cells[sample], lines[sample]
+    for name in names:
+        column = columns[name]
+        codes, levels = pd.factorize(_cells(column)[lines], use_na_sentinel=False)
+        is_key = 1 < len(levels) <= len(lines) / 4 and not (column.numbers[lines] == 1).any()
+        if is_key and len(np.unique(cells * len(levels) + codes)) == len(lines):
+            return [name]
+    return []
+
+
+def _suggest_apart(name: str, options: LayoutOptions) -> Suggestion:
+    doubt = msg(
+        "The lines that were averaged differ in {name}. If they are different things, keep them "
+        "apart; if they are counts, add them up.",
+        name=quoted(name),
+    )
+    return Suggestion(doubt, msg("Keep them apart"), {"keep_apart": (*options.keep_apart, name)})
 
 
 def _what(names: list[str], shape: tuple[int, int]) -> str:

@@ -13,7 +13,7 @@ from svdcore.values import is_sparse, window
 from svdlab import limits
 from svdlab.matrix import Column, Matrix, distinct, numbered
 from svdlab.readers.options import find_column
-from svdlab.shaping.annotations import numbers_in
+from svdlab.shaping.annotations import is_grouping, numbers_in
 from svdlab.shaping.options import LayoutOptions
 from svdlab.shaping.table import Table
 from svdlab.wording import quoted
@@ -84,11 +84,10 @@ class Columns:
         return roles | given
 
     def annotations(self, roles: dict[str, Role]) -> list[str]:
-        """A label that repeats groups the rows as well."""
         return [
             name
             for name, role in roles.items()
-            if role == "as_annotation" or (role == "as_label" and name in self.matrix.groups)
+            if role == "as_annotation" or (role == "as_label" and _describes(self.matrix, name))
         ]
 
     def values(self, names: Sequence[str]) -> Floats:
@@ -115,6 +114,13 @@ class Columns:
         """As the file spells them, though that may repeat."""
         spelled = self.matrix.col_labels
         return [spelled[self._inside[name]] if name in self._inside else name for name in names]
+
+
+def _describes(matrix: Matrix, name: str) -> bool:
+    """Labels that repeat describe the rows as well, unless they have neither a name nor classes."""
+    if (texts := matrix.groups.get(name)) is None:
+        return False
+    return not name.isdecimal() or texts != matrix.row_labels or is_grouping(texts)
 
 
 def having(roles: dict[str, Role], role: Role) -> list[str]:
@@ -147,7 +153,8 @@ def reassigned(
 
 def as_read(matrix: Matrix) -> Table:
     reading, labels = matrix._reading, (matrix.row_labels, matrix.col_labels)
-    table = Table(matrix.values, None, *labels, matrix.groups, [], source=matrix.values)
+    groups = {name: texts for name, texts in matrix.groups.items() if _describes(matrix, name)}
+    table = Table(matrix.values, None, *labels, groups, [], source=matrix.values)
     return replace(table, row_title=_title(reading.columns[index] for index in reading.labels))
 
 

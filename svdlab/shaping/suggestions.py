@@ -1,6 +1,7 @@
 """What a table looks like it needs: a pivot, another role for a column, log-CPM."""
 
 import re
+from collections.abc import Iterator, Mapping
 from itertools import combinations
 from typing import Any
 
@@ -12,6 +13,7 @@ from svdcore.messages import listed, msg, plural
 from svdcore.values import is_sparse, stored
 from svdlab.matrix import Matrix, distinct
 from svdlab.shaping.annotations import MOST_CLASSES
+from svdlab.shaping.axes import off_axis
 from svdlab.shaping.options import LayoutOptions
 from svdlab.shaping.roles import Columns, having
 from svdlab.shaping.table import Suggestion, Table
@@ -21,15 +23,17 @@ from svdlab.wording import quoted
 # Looks are judged on this much, so that a large table opens no slower for them.
 _SAMPLE_LINES, _SAMPLE_CELLS = 20_000, 200_000
 _WIDEST_LONG = 12
+_MOST_NAMES = 1000
 _CLASS_NAME = re.compile(
     r"(?i)(.*[ _.])?(labels?|class(es)?|group|target|type|category|cluster|species|variety|"
-    r"cultivar|treatment|condition|batch|sex|gender|outcome|diagnosis|status)([ _.]?(id|code|no))?"
-    r"|.*(クラス|ラベル|グループ|区分|分類|種類|種別|品種|性別|群)"
+    r"cultivar|treatment|condition|batch|sex|gender|outcome|diagnosis|status|year)"
+    r"([ _.]?(id|code|no))?"
+    r"|.*(クラス|ラベル|グループ|区分|分類|種類|種別|品種|性別|群|年度)"
 )
 
 
 def suggest_pivot(matrix: Matrix, options: LayoutOptions) -> list[Suggestion]:
-    """A table is long if two columns that both repeat tell its lines apart between them."""
+    """A table is long if columns that each repeat tell its lines apart between them."""
     m, n = matrix.values.shape
     if m < 6 or n > _WIDEST_LONG or is_sparse(matrix.values):
         return []
@@ -41,32 +45,46 @@ def suggest_pivot(matrix: Matrix, options: LayoutOptions) -> list[Suggestion]:
         for name in [name for name in columns.names if roles[name] != "leave_out"][:_WIDEST_LONG]
         if (codes := _repeating(columns, name)) is not None
     }
-    for pair in combinations(keys, 2):
-        values = [name for name in data if name not in pair]
-        named = sum(name not in data for name in pair)
-        if values and _are_long_keys(keys[pair[0]], keys[pair[1]], named, len(values)):
-            row, column = sorted(pair, key=data.__contains__)  # names down, years across
-            value = next((name for name in values if name not in keys), values[0])
-            doubt = msg(
-                "This looks like a long table, with a line for each {row} and {column}. To "
-                "analyse {value} by these two, pivot it.",
-                row=quoted(row),
-                column=quoted(column),
-                value=quoted(value),
-            )
-            return [Suggestion(doubt, msg("Pivot"), {"pivot": (row, column, value)})]
+    for *rows, column in _long_keys(keys, data):
+        values = [name for name in data if name not in (*rows, column)]
+        value = next((name for name in values if name not in keys), values[0])
+        doubt = msg(
+            "This looks like a long table, with a line for each {row} and {column}. To "
+            "analyse {value} by these two, pivot it.",
+            row=quoted(" / ".join(rows)),
+            column=quoted(column),
+            value=quoted(value),
+        )
+        apart = {"keep_apart": tuple(rows[1:])} if rows[1:] else {}
+        return [Suggestion(doubt, msg("Pivot"), {"pivot": (rows[0], column, value)} | apart)]
     return []
 
 
-def likely_pivot(columns: Columns) -> tuple[str, ...]:
-    """Three columns to start a pivot from; none unless two of them repeat, as keys do."""
+def _long_keys(keys: dict[str, Indices], data: list[str]) -> Iterator[list[str]]:
+    """The keys of the rows, then that of the columns."""
+    for pair in combinations(keys, 2):
+        values, named = len(set(data) - set(pair)), len(set(pair) - set(data))
+        if values and _are_long_keys(keys[pair[0]], keys[pair[1]], named, values):
+            yield sorted(pair, key=data.__contains__)  # names down, years across
+    # Such as country, indicator and year, beside one value. The indicators go across.
+    for trio in combinations(keys, 3):
+        if len(set(data) - set(trio)) == 1 and (names := [x for x in trio if x not in data]):
+            column = min(reversed(names), key=lambda name: keys[name].max())
+            first, second = (name for name in trio if name != column)
+            rows = pd.factorize(keys[first] * len(keys[first]) + keys[second])[0]
+            if rows.max() < len(rows) / 2 and _are_long_keys(rows, keys[column], 1, 1):
+                yield [first, second, column]
+
+
+def likely_pivot(columns: Columns) -> Mapping[str, Any]:
+    """The options to start a pivot from; none unless two columns repeat, as keys do."""
     for suggestion in suggest_pivot(columns.matrix, LayoutOptions()):
-        return tuple(suggestion.changes["pivot"])
+        return suggestion.changes
     names = columns.names if len(columns.names) <= 5 * _WIDEST_LONG else []
     keys = [name for name in names if _repeating(columns, name) is not None]
     keys.sort(key=lambda name: columns.read_as[name] == "as_data")
     values = [name for name in having(columns.read_as, "as_data") if name not in keys[:2]]
-    return (*keys[:2], values[0]) if len(keys) > 1 and values else ()
+    return {"pivot": (*keys[:2], values[0])} if len(keys) > 1 and values else {}
 
 
 def _repeating(columns: Columns, name: str) -> Indices | None:
@@ -97,41 +115,59 @@ def _are_long_keys(first: Indices, second: Indices, named: int, values: int) -> 
 
 
 def suggest_annotations(table: Table, options: LayoutOptions) -> list[Suggestion]:
-    """Columns of class codes: a few consecutive whole numbers, named so or among measurements."""
+    """Columns that seem to describe the rows: class codes, and strays beside a spectrum."""
     m, n = table.values.shape
     if m < 6 or n < 3 or is_sparse(table.values):
         return []
-    sample = table.values[:: -(-m // max(_SAMPLE_CELLS // n, 30))]
-    is_whole = ~(np.floor(sample) < sample).any(axis=0)
-    low, high = np.fmin.reduce(sample, axis=0), np.fmax.reduce(sample, axis=0)
-    is_small = is_whole & (np.abs(low) <= 1) & (low < high) & (high <= min(MOST_CLASSES, m / 2))
-    stands_out = is_small.sum() <= max(n / 4, 1) and is_whole.sum() - is_small.sum() < n / 2
-    stands_out &= bool(is_small.sum() <= MOST_CLASSES)
-    codes = [
-        column
-        for column in np.flatnonzero(is_small).tolist()
-        if (stands_out or _CLASS_NAME.fullmatch(table.col_labels[column]))
-        and _is_code(table.values[:, column])
-    ]
-    labels = distinct(table.col_labels) if codes else []
-    if not (names := [labels[c] for c in codes if labels[c] not in options.as_data]):
+
+    def undecided(columns: list[int]) -> list[str]:
+        labels = distinct(table.col_labels) if columns else []
+        return [labels[column] for column in columns if labels[column] not in options.as_data]
+
+    if names := undecided(_codes(table)):
+        doubt = plural(
+            "Column {names} holds a few whole numbers, as a class code does, but is analysed as a "
+            "variable. If it is a code, make it an annotation.",
+            "Columns {names} hold a few whole numbers, as class codes do, but are analysed as "
+            "variables. If they are codes, make them annotations.",
+            len(names),
+            names=listed(map(quoted, names), 4),
+        )
+    elif names := undecided(off_axis(table.col_labels, np.nan_to_num(table.values[0]))):
+        doubt = msg(
+            "The columns lie along an axis, apart from {names}. What only describes the rows "
+            "should be an annotation, not a variable.",
+            names=listed(map(quoted, names), 4),
+        )
+    else:
         return []
-    doubt = plural(
-        "Column {names} holds a few whole numbers, as a class code does, but is analysed as a "
-        "variable. If it is a code, make it an annotation.",
-        "Columns {names} hold a few whole numbers, as class codes do, but are analysed as "
-        "variables. If they are codes, make them annotations.",
-        len(names),
-        names=listed(map(quoted, names), 4),
-    )
     changes = {"as_annotation": (*options.as_annotation, *names)}
     return [Suggestion(doubt, msg("Use as annotation"), changes)]
 
 
-def _is_code(column: Floats) -> bool:
-    levels = np.unique(column[~np.isnan(column)])
-    is_run = (np.diff(levels) == 1).all() or levels.tolist() == [-1, 1]
-    return bool(is_run and len(levels) <= min(MOST_CLASSES, len(column) / 2))
+def _codes(table: Table) -> list[int]:
+    """Columns of a few whole numbers: named like a class, or a run amid measurements."""
+    m, n = table.values.shape
+    sample = table.values[:: -(-m // max(_SAMPLE_CELLS // n, 30))]
+    is_whole = ~(np.floor(sample) < sample).any(axis=0)
+    low, high = np.fmin.reduce(sample, axis=0), np.fmax.reduce(sample, axis=0)
+    most = min(MOST_CLASSES, m / 2)
+    is_small = is_whole & (np.abs(low) <= 1) & (low < high) & (high <= most)
+    is_rare = is_small.sum() <= min(max(n / 4, 1), MOST_CLASSES)
+    stands_out = is_small & is_rare & (is_whole.sum() - is_small.sum() < n / 2)
+
+    def is_code(column: int) -> bool:
+        is_named = _CLASS_NAME.fullmatch(table.col_labels[column])
+        if not (is_named or stands_out[column]):
+            return False
+        cells = table.values[:, column]
+        levels = np.unique(cells[~np.isnan(cells)])
+        is_run = (np.diff(levels) == 1).all() or levels.tolist() == [-1, 1]
+        return bool(1 < len(levels) <= most and (is_run or is_named))
+
+    # Among very many whole columns, such as genes, a name alone says nothing.
+    candidates = is_whole if is_whole.sum() <= _MOST_NAMES else is_small
+    return list(filter(is_code, np.flatnonzero(candidates).tolist()))
 
 
 def are_counts(values: Any) -> bool:

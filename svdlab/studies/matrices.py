@@ -44,7 +44,7 @@ def _from_link(text: str) -> File:
     return File(saved.name or msg("shared link"), sharing.to_file(saved))
 
 
-_BY_NAME = ("edits", *ROLES, "pivot", "colour", "shape")
+_BY_NAME = ("edits", *ROLES, "pivot", "keep_apart", "colour", "shape")
 MATRICES = DataKind(
     "matrix",
     _read,

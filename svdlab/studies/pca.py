@@ -9,11 +9,12 @@ from svdcore.errors import message_of
 from svdcore.messages import listed, msg, sentences
 from svdcore.values import is_sparse
 from svdlab.analysis import Analysis, seconds_to_factor
+from svdlab.components.associations import association_sentence, associations
 from svdlab.components.contingency import Contingency, correspond
 from svdlab.components.findings import Findings
 from svdlab.components.principal import divisor_sentence, principal_space, reading_of
 from svdlab.components.projection import Projection, project
-from svdlab.components.space import Space, association_sentence, associations, axes_of
+from svdlab.components.space import Space, axes_of
 from svdlab.components.view import Palette, View, ViewOptions, view_of
 from svdlab.exports.components import component_files
 from svdlab.exports.tables import Builders
@@ -139,7 +140,7 @@ def record(found: Findings, options: PcaOptions, k: int) -> dict[str, Any]:
         "method": options.method,
         "k": k,
         "explained": space.shares.tolist(),
-        "associations": {name: shares.tolist() for name, shares in found.associations.items()},
+        "associations": {name: link.shares.tolist() for name, link in found.associations.items()},
         "colour": shown.colour and shown.colour.name,
     }
     if isinstance(fit, Contingency):

@@ -60,7 +60,7 @@ def shaping_fold(here: Here) -> None:
 def _columns(here: Here) -> Columns:
     """A link may name columns that the data lacks. Those options are forgotten."""
     columns = here.stage(msg("Listing the columns"), (), 0, partial(Columns, here.data.content))
-    for name in (*ROLES, "pivot"):
+    for name in (*ROLES, "pivot", "keep_apart"):
         if not all(column in columns.read_as for column in getattr(here.options, name)):
             here.settings.reject(name)
     return columns
@@ -108,8 +108,11 @@ def _pivot(here: Here, columns: Columns) -> None:
     guess = here.stage(msg("Looking for keys"), (), 0, partial(likely_pivot, columns))
     if not (pivot or guess):
         return
-    key = bound(here, "pivot", bool(pivot), lambda on: change(here, {"pivot": on and guess}))
-    st.toggle(tr("Pivot a long table"), bool(pivot), key)
+
+    def switch(on: bool) -> None:
+        change(here, guess if on else dict.fromkeys(("pivot", "keep_apart")))
+
+    st.toggle(tr("Pivot a long table"), bool(pivot), bound(here, "pivot", bool(pivot), switch))
     if len(pivot) != len(_KEYS):
         return
 
@@ -123,6 +126,8 @@ def _pivot(here: Here, columns: Columns) -> None:
     for place, (label, name) in enumerate(zip(_KEYS, pivot, strict=True)):
         key = bound(here, f"pivot{place}", name, partial(choose, place))
         st.selectbox(translated(label), names, names.index(name), key=key)
+    if others := {name: name for name in names if name not in pivot}:
+        here.settings.several("keep_apart", msg("Rows also from"), others, placeholder=tr("none"))
     here.settings.choice("repeats", msg("Repeated lines"), _REPEATS)
 
 
