@@ -6,7 +6,6 @@ import streamlit as st
 
 from svdcore.errors import message_of
 from svdlab.analysis import Analysis
-from svdlab.components.principal import dominance_note
 from svdlab.figures.findings import shares_plot
 from svdlab.studies.pca import NEW_ROWS, STUDY, NewRowsError
 from svdlab.ui import pca_plot, pca_tabs
@@ -31,8 +30,8 @@ def draw(here: Here) -> None:
     say_how_shaped(here, found.space.table, found.shaping_notes)
     if isinstance(found.fit, Analysis):
         offer_more(here, found.fit)
-        if note := dominance_note(found.space):
-            here.head.info(literal(note))
+    if found.dominance:
+        here.head.info(literal(found.dominance))
     k = rank_control(here, STUDY.ranks(found))
 
     left, right = st.columns([3, 2], gap="medium")

@@ -37,6 +37,13 @@ class Findings:
     def notes(self) -> list[str]:
         return self.matrix.notes + self.shaping_notes
 
+    @property
+    def dominance(self) -> str:
+        """Names a column that decides the result, unless doubts have more to say."""
+        if self.doubts or not isinstance(self.fit, Analysis):
+            return ""
+        return self.fit.dominance_sentence()
+
     def kept_sentence(self, k: int) -> str:
         if isinstance(self.fit, Analysis):
             return sentences(self.fit.kept_sentence(k), self.fit.advice_sentence())

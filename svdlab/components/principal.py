@@ -10,7 +10,7 @@ from svdcore.components.principal import Distances, distance_limits, distances
 from svdcore.messages import listed, msg, plural, sentences
 from svdlab.analysis import Analysis
 from svdlab.components.space import NO_VARIANCE, Space
-from svdlab.wording import percent, quoted
+from svdlab.wording import number, percent, quoted
 
 _STRONG = 0.4  # of a component's largest weight
 
@@ -66,20 +66,6 @@ def divisor_sentence(rows: int) -> str:
     )
 
 
-def dominance_note(space: Space) -> str | None:
-    """A warning when PC1 is little more than the one column with the largest spread."""
-    shares = space.shares[0] * space.columns[:, 0] ** 2
-    column = int(np.argmax(shares))
-    # With one varying column, standardising would change nothing.
-    if shares[column] < 0.9 or space.shares[1:].sum() < NO_VARIANCE:
-        return None
-    return msg(
-        "Column {name} varies so much more than the others that PC1 is little else. If the "
-        "columns have different units, choose Standardise in the sidebar.",
-        name=quoted(space.table.col_labels[column], 30),
-    )
-
-
 def reading_of(space: Space, component: int) -> str:
     """A component in plain words, from its strong weights."""
     if space.shares[component] < NO_VARIANCE:
@@ -132,6 +118,11 @@ def outlier_sentence(unusual: Outliers, labels: list[str], k: int) -> str:
             "{count:,} rows are beyond the 99% limits; the most unusual is {name}.",
             int((unusual.excess > 1 + 1e-9).sum()),
             name=quoted(labels[unusual.worst[0]]),
+        ),
+        msg(
+            "The limits are {t2} for T² and {residual} for the residual.",
+            t2=number(unusual.limits[0], 3),
+            residual=number(unusual.limits[1], 3),
         ),
         plural(
             "A high T² is extreme along the first {count} component; a high residual does not "

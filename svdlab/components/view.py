@@ -1,6 +1,6 @@
 """Which components are plotted, and what colours and shapes their points."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -99,6 +99,10 @@ class View:
     shape: Mark | None
     ellipses: bool
     row: int
+
+    @property
+    def flat(self) -> "View":
+        return replace(self, components=self.components[:2])
 
     @property
     def marks(self) -> list[Mark]:

@@ -16,7 +16,9 @@ from svdlab.components.space import Space
 from svdlab.components.view import View
 from svdlab.exports.components_report import components_report
 from svdlab.exports.script import script_files
+from svdlab.exports.svg import svg_of
 from svdlab.exports.tables import Builders, matrix_csv, records_csv
+from svdlab.figures.findings import loading_curves, main_plot
 from svdlab.matrix import distinct
 from svdlab.readers.tables.patterns import CORNER
 
@@ -45,8 +47,11 @@ def component_files(found: Findings, view: View, k: int) -> Builders:
     space, count = found.space, max(k, max(view.components) + 1)
     files: dict[str, Callable[[], bytes]] = {
         "scores.csv": lambda: scores_csv(space, view, count),
+        "scores.svg": lambda: svg_of(main_plot(found, view.flat).figure),
         "report.html": lambda: components_report(found, view, k),
     }
+    if isinstance(found.fit, Analysis) and (axis := found.axes.columns):
+        files["loadings.svg"] = lambda: svg_of(loading_curves(space, axis, k).figure)
     if found.associations:
         shares = np.array([link.shares for link in found.associations.values()])
         names = list(found.associations), space.names(shares.shape[1])

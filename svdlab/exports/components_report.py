@@ -30,9 +30,10 @@ def components_report(found: Findings, view: View, k: int) -> bytes:
         details += _shown(plots.score_curves(found.space, found.axes.rows, k))
     if found.associations:
         details += [heading(msg("Annotations")), *_shown(plots.association_plot(found))]
+    warnings = list(filter(None, [*found.doubts, found.dominance]))
     return html_page(
         title,
-        *([bullets(found.doubts)] if found.doubts else []),
+        *([bullets(warnings)] if warnings else []),
         *_shown(plots.main_plot(found, view)),
         heading(msg("Components")),
         *_shown(plots.shares_plot(found, k)),

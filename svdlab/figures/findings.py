@@ -123,7 +123,7 @@ def association_plot(found: Findings) -> Captioned:
 
 def outlier_plot(unusual: Outliers, labels: list[str], k: int) -> Captioned:
     points = np.column_stack(unusual.found)
-    cloud = Cloud(msg("rows"), points, labels)
+    cloud = Cloud(msg("rows"), points, labels, named=unusual.worst)
     chart = scatter([cloud], [msg("Hotelling's T²"), msg("residual distance")], 400)
     add_limits(chart, *unusual.limits)
     meaning = outlier_sentence(unusual, labels, k)

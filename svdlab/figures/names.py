@@ -18,25 +18,20 @@ _SIDES = {
 }
 
 
-def in_pixels(points: Floats, equal: bool) -> Floats:
-    units = np.maximum(np.ptp(points, axis=0), 1e-300) / _PLOT
-    return np.asarray((points - points.min(axis=0)) / (units.max() if equal else units))
-
-
 class Names:
-    """The names written so far, among `points` in pixels."""
+    """The names written so far in a plot of `points`."""
 
-    def __init__(self, points: Floats) -> None:
-        self._points = points
+    def __init__(self, points: Floats, equal: bool) -> None:
+        units = np.maximum(np.ptp(points, axis=0), 1e-300) / _PLOT
+        self._origin, self._pixel = points.min(axis=0), units.max() if equal else units
+        self._points = (points - self._origin) / self._pixel
         self._boxes = np.empty((0, 4))  # centre and half size
-
-    def __len__(self) -> int:
-        return len(self._boxes)
 
     def place(
         self, at: Floats, name: str, over_points: bool, sides: Sequence[str] = tuple(_SIDES)
     ) -> str | None:
         """The first free side of `at`, in Plotly's words. One that hides no point is preferred."""
+        at = (at - self._origin) / self._pixel
         half = np.array([_LETTER * text_width(name), _LINE]) / 2
         centres = {side: at + (half + _GAP) * _SIDES[side] for side in sides}
         free = [

@@ -12,7 +12,7 @@ import plotly.graph_objects as go
 from svdcore.arrays import Floats, Indices
 from svdcore.messages import msg
 from svdlab.figures.labels import short_labels
-from svdlab.figures.names import Names, in_pixels
+from svdlab.figures.names import Names
 from svdlab.figures.style import BLUE, CATEGORIES, GREY, ORANGE, figure, label_axis, literal, titled
 from svdlab.locale import translated
 
@@ -23,7 +23,6 @@ _COLOURS = [*CATEGORIES, "#d1495b", "#7a9e1e", "#1f7a8c", "#b58b9e"]
 _SYMBOLS = "circle square diamond cross x circle-open square-open diamond-open".split()
 # Even in lightness, safe for colour-blind readers, and with ends that show on either theme.
 _AMOUNTS = ["#5b3f9e", "#3b74b3", "#21a09a", "#6cc25b", "#e6c619"]
-_CLEAR = "rgba(0,0,0,0)"
 
 Trace = dict[str, Any]
 
@@ -33,7 +32,8 @@ class Cloud:
     """Points with two or three coordinates.
 
     Each of `groups` gets a colour, or `amounts` a scale of colours; each of `shapes` a symbol.
-    `colour_title` and `shape_title` say what these stand for.
+    `colour_title` and `shape_title` say what these stand for. Names go to the earliest rows that
+    have room, or to the `outermost`, unless `named` lists the rows.
     """
 
     name: str
@@ -42,11 +42,12 @@ class Cloud:
     groups: Sequence[str] | None = None
     colour: str = BLUE
     symbol: str = "circle"
-    named: bool = True
+    named: bool | Indices = True
     amounts: Floats | None = None
     shapes: Sequence[str] | None = None
     colour_title: str = ""
     shape_title: str = ""
+    outermost: bool = False
 
 
 class Part(NamedTuple):
@@ -79,18 +80,23 @@ def sampling_note(count: int) -> str:
 
 
 def scatter(
-    clouds: Sequence[Cloud], titles: Sequence[str], height: int = 480, *, equal: bool = False
+    clouds: Sequence[Cloud],
+    titles: Sequence[str],
+    height: int = 480,
+    *,
+    equal: bool = False,
+    names: Names | None = None,
 ) -> go.Figure:
     """With `equal`, both axes have one scale, so that angles and distances are true.
 
-    Each point's custom data is its row in its cloud.
+    Each point's custom data is its row in its cloud. `names` holds any that are already placed.
     """
     is_solid = len(titles) == 3
-    sides = [{} for _ in clouds] if is_solid else _name_sides(clouds, equal)
+    points = np.vstack([cloud.points[sample_rows(cloud.points)] for cloud in clouds])
+    sides = [{} for _ in clouds] if is_solid else _name_sides(clouds, names or Names(points, equal))
     traces = [trace for pair in zip(clouds, sides, strict=True) for trace in _traces(*pair)]
     layout = _solid_axes(titles) if is_solid else _flat_axes(titles, equal)
     if any(sides):  # unseen points make room for the names at either edge
-        points = np.vstack([cloud.points for cloud in clouds])
         margin = 0.1 * (np.ptp(points[:, 0]) or 1.0)
         ends = [points[:, 0].min() - margin, points[:, 0].max() + margin]
         layout["xaxis"] |= {"autorangeoptions": {"include": ends}}
@@ -177,7 +183,7 @@ def _trace(
         "text": [literal(names.get(row, "")) for row in rows],
         "textposition": [sides.get(row, "top center") for row in rows],
         "textfont": {"size": 11},
-        "cliponaxis": False,
+        **({"cliponaxis": False} if trace["type"] == "scatter" else {}),
     }
 
 
@@ -209,37 +215,42 @@ def _with_shapes(
     colours = [entry(part, part.colour, "circle") for part in parts if cloud.groups is not None]
     colours = [trace | {"legendgroup": trace["name"]} for trace in colours]
     # A legend has one title, so an entry without a mark heads the symbols.
-    heading = [entry(kinds[0]._replace(name=f"{cloud.shape_title}:"), _CLEAR, "circle")]
+    heading = entry(kinds[0]._replace(name=f"{cloud.shape_title}:"), GREY, "circle")
+    heading["marker"]["opacity"] = 0
     symbols_key = [entry(kind, GREY, kind.symbol) for kind in kinds]
-    return traces + colours + heading * bool(colours) + symbols_key
+    return traces + colours + [heading] * bool(colours) + symbols_key
 
 
-def _name_sides(clouds: Sequence[Cloud], equal: bool) -> list[dict[int, str]]:
-    """For each cloud, the rows whose names find room, earliest first, and on which side."""
+def _name_sides(clouds: Sequence[Cloud], names: Names) -> list[dict[int, str]]:
+    """For each cloud, the rows whose names find room, and on which side."""
     sides: list[dict[int, str]] = [{} for _ in clouds]
-    if not any(map(_is_named, clouds)):
-        return sides
-    shown = [cloud.points[sample_rows(cloud.points)] for cloud in clouds]
-    pixels = in_pixels(np.vstack(shown), equal)
-    names, starts = Names(pixels), np.cumsum([0, *map(len, shown)])
-    spread = pixels.std(axis=0) + 1
-    for cloud, start, found in zip(clouds, starts, sides, strict=False):
+    for cloud, found in zip(clouds, sides, strict=True):
         # Where colours tell the story, only outlying points are named, and clear of the others.
         is_sparing = len(cloud.points) > 30 and bool(cloud.colour_title)
-        own = pixels[start : start + len(cloud.points) * _is_named(cloud)]
-        reach = np.linalg.norm((own - pixels.mean(axis=0)) / spread, axis=1) * is_sparing
-        for row in np.argsort(-reach, kind="stable").tolist():
+        for row in _to_name(cloud).tolist():
             if len(found) == (_FEW_NAMES if is_sparing else _MOST_NAMES):
                 break
-            if side := names.place(own[row], cloud.labels[row][:24], not is_sparing):
+            if side := names.place(cloud.points[row], cloud.labels[row][:24], not is_sparing):
                 found[row] = side
     return sides
 
 
-def _is_named(cloud: Cloud) -> bool:
-    """A few repeated names are groups."""
+def _to_name(cloud: Cloud) -> Indices:
+    """A few repeated names are groups, and are not written."""
     count = len(cloud.points)
-    return cloud.named and count <= _MOST_NAMED and len(set(cloud.labels)) > count / 2
+    if isinstance(cloud.named, np.ndarray):
+        return cloud.named
+    if not (cloud.named and count <= _MOST_NAMED and len(set(cloud.labels)) > count / 2):
+        return np.arange(0)
+    return _outermost_first(cloud.points) if cloud.outermost else np.arange(count)
+
+
+def _outermost_first(points: Floats) -> Indices:
+    scaled = points / np.maximum(np.abs(points).max(axis=0), 1e-300)
+    spread = np.maximum(scaled.std(axis=0), 1e-9)
+    return np.argsort(
+        -np.linalg.norm((scaled - scaled.mean(axis=0)) / spread, axis=1), kind="stable"
+    )
 
 
 def add_limits(chart: go.Figure, x: float, y: float) -> None:

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 import plotly.graph_objects as go
@@ -14,13 +14,12 @@ from svdlab.components.associations import Association, strongest_first
 from svdlab.components.space import Space
 from svdlab.components.view import View
 from svdlab.figures.labels import short_labels
-from svdlab.figures.names import Names, in_pixels
+from svdlab.figures.names import Names
 from svdlab.figures.points import Cloud, parts_of, sample_rows, sampling_note, scatter
 from svdlab.figures.style import GREY, MAGNITUDE, ORANGE, figure, label_axis, literal, titled
 from svdlab.locale import tr
 from svdlab.wording import percent
 
-_OPPOSITE = {"top": "bottom", "bottom": "top", "left": "right", "right": "left"}
 _HEIGHT = 440
 _MOST_ARROWS = _MOST_ANNOTATIONS = 12
 
@@ -31,9 +30,12 @@ class Captioned(NamedTuple):
 
 
 def score_plot(space: Space, view: View) -> Captioned:
-    is_biplot = view.plot == "biplot" and space.count > 1
-    rows = _rows(space, view, named=not is_biplot)
-    chart = scatter([rows], _titles(space, view, msg("row")), _HEIGHT, equal=is_biplot)
+    rows = _rows(space, view)
+    titles, arrows = _titles(space, view, msg("row")), ""
+    if view.plot == "biplot" and space.count > 1:
+        chart, arrows = _biplot(space, view, rows, titles)
+    else:
+        chart = scatter([rows], titles, _HEIGHT)
     return Captioned(
         chart,
         sentences(
@@ -41,7 +43,7 @@ def score_plot(space: Space, view: View) -> Captioned:
                 "Each point is a row; these components hold {share} of the variance.",
                 share=_share(space, view),
             ),
-            _add_arrows(chart, space, view, rows.points) if is_biplot else "",
+            arrows,
             _add_ellipses(chart, rows) if view.ellipses else "",
             sampling_note(len(rows.points)),
         ),
@@ -49,14 +51,14 @@ def score_plot(space: Space, view: View) -> Captioned:
 
 
 def correspondence_map(space: Space, view: View) -> Captioned:
-    rows, points = _rows(space, view, named=True), _flat(space.columns[:, view.components])
+    rows, points = _rows(space, view), _flat(space.columns[:, view.components])
     table = space.table
     if table.row_title and table.col_title:
         rows = replace(rows, name=table.row_title)
     colour = GREY if view.marks else ORANGE
     symbol = "diamond" if points.shape[1] == 3 else "triangle-up"
     name = (table.row_title and table.col_title) or msg("columns")
-    columns = Cloud(name, points, table.col_labels, colour=colour, symbol=symbol)
+    columns = Cloud(name, points, table.col_labels, colour=colour, symbol=symbol, outermost=True)
     titles = _titles(space, view, msg("position"))
     chart = scatter([rows, columns], titles, _HEIGHT, equal=space.count > 1)
     # A row and a column may have one name, as dark eyes and dark hair do.
@@ -91,18 +93,18 @@ def _share(space: Space, view: View) -> str:
     return percent(min(round(space.shares[list(set(view.components))].sum(), 12), 1))
 
 
-def _rows(space: Space, view: View, named: bool) -> Cloud:
+def _rows(space: Space, view: View) -> Cloud:
     colour, shape = view.colour, view.shape
     return Cloud(
         msg("rows"),
         _flat(space.scores(view.components)),
         space.table.row_labels,
         colour.texts if colour and colour.amounts is None else None,
-        named=named,
         amounts=colour.amounts if colour else None,
         shapes=shape.texts if shape else None,
         colour_title=colour.name if colour else "",
         shape_title=shape.name if shape else "",
+        outermost=True,
     )
 
 
@@ -124,37 +126,56 @@ def _add_ellipses(chart: go.Figure, cloud: Cloud) -> str:
     return msg("Each ellipse holds 95% of a normal group with that group's mean and spread.")
 
 
-def _add_arrows(chart: go.Figure, space: Space, view: View, points: Floats) -> str:
+def _biplot(space: Space, view: View, rows: Cloud, titles: list[str]) -> Captioned:
     """The longest loadings, stretched by one factor. An arrow is drawn only with its name."""
     vectors, labels = space.columns[:, view.components], space.table.col_labels
     lengths = np.linalg.norm(vectors, axis=1)
-    longest = np.argsort(-lengths, kind="stable")[: 4 * _MOST_ARROWS]
-    tips = vectors[longest] * (0.75 * np.abs(points).max() / (lengths.max() or 1.0))
-    ends = [points.min(axis=0), points.max(axis=0)]
-    pixels = in_pixels(np.vstack([tips, *ends]), equal=True)
-    names, arrows = Names(np.empty((0, 2))), []
-    short = short_labels([labels[column] for column in longest], 30)
-    for tip, at, name, column in zip(tips, pixels, short, longest, strict=False):
-        if len(names) < _MOST_ARROWS and (side := names.place(at, name, True, _outwards(tip))):
-            arrows += _arrow(tip, name, labels[column], side)
-    chart.update_layout(annotations=arrows)
-    chart.update_traces(marker_opacity=0.45)  # so that names can be read among the points
-    # Arrows alone do not widen the axes.
-    x, y = 1.1 * tips[:_MOST_ARROWS].T
-    chart.add_scatter(x=x, y=y, mode="none", showlegend=False, hoverinfo="skip")
-    return sentences(
-        msg(
-            "Arrows are loadings, all stretched alike on axes of one scale: a variable grows "
-            "along its arrow."
-        ),
-        plural(
-            "{count:,} weaker or crowded variable is not drawn.",
-            "{count:,} weaker or crowded variables are not drawn.",
-            len(labels) - len(names),
+    longest = np.argsort(-lengths, kind="stable")[: 4 * _MOST_ARROWS].tolist()
+    tips = vectors * (0.75 * np.abs(rows.points).max() / (lengths.max() or 1.0))
+    names = Names(np.vstack([tips[longest], rows.points[sample_rows(rows.points)]]), equal=True)
+    short = dict(zip(longest, short_labels([labels[x] for x in longest], 30), strict=True))
+    sides: dict[int, str] = {}
+    for column in longest:
+        # One side at a time: lying beyond the tip matters more than hiding no point.
+        tries = (
+            names.place(tips[column], short[column], True, [x]) for x in _outwards(tips[column])
         )
-        if len(names) < len(labels)
-        else "",
+        if len(sides) < _MOST_ARROWS and (side := next(filter(None, tries), None)):
+            sides[column] = side
+
+    chart = scatter([rows], titles, _HEIGHT, equal=True, names=names)
+    chart.update_traces(marker_opacity=0.5, textfont_color=GREY)  # the arrows come first
+    x, y = tips[list(sides)].T
+    chart.add_scatter(
+        x=x,
+        y=y,
+        mode="text",
+        text=[literal(short[column]) for column in sides],
+        hovertext=[literal(labels[column], 160) for column in sides],
+        textposition=list(sides.values()),
+        textfont_weight=700,
+        hoverinfo="text",
+        cliponaxis=False,
+        showlegend=False,
     )
+    shaft = {"ax": 0, "ay": 0, "axref": "x", "ayref": "y", "arrowhead": 2, "arrowwidth": 1.5}
+    ends = ({"x": tips[column, 0], "y": tips[column, 1]} for column in sides)
+    chart.update_layout(
+        annotations=[
+            end | shaft | {"text": "", "arrowcolor": GREY if view.marks else ORANGE} for end in ends
+        ]
+    )
+    hidden = len(labels) - len(sides)
+    meaning = msg(
+        "Arrows are loadings, all stretched alike on axes of one scale: a variable grows "
+        "along its arrow."
+    )
+    omission = plural(
+        "{count:,} weaker or crowded variable is not drawn.",
+        "{count:,} weaker or crowded variables are not drawn.",
+        hidden,
+    )
+    return Captioned(chart, sentences(meaning, omission if hidden else ""))
 
 
 def _outwards(tip: Floats) -> Sequence[str]:
@@ -162,18 +183,6 @@ def _outwards(tip: Floats) -> Sequence[str]:
     x, y = tip
     reach = {"middle right": x, "middle left": -x, "top center": y, "bottom center": -y}
     return sorted(reach, key=lambda side: -reach[side])
-
-
-def _arrow(tip: Floats, name: str, label: str, side: str) -> list[dict[str, Any]]:
-    """The shaft, and the name on that `side` of its tip."""
-    at = {"x": tip[0], "y": tip[1]}
-    shaft = {"ax": 0, "ay": 0, "axref": "x", "ayref": "y", "arrowhead": 2, "arrowwidth": 1.5}
-    y_anchor, x_anchor = (_OPPOSITE.get(word, word) for word in side.split())
-    text = {"text": f"<b>{literal(name)}</b>", "hovertext": literal(label, 160)}
-    return [
-        at | shaft | {"text": "", "arrowcolor": GREY},
-        at | text | {"showarrow": False, "xanchor": x_anchor, "yanchor": y_anchor},
-    ]
 
 
 def association_grid(space: Space, found: dict[str, Association]) -> go.Figure:

@@ -158,7 +158,7 @@ def _check_keys(table: Table, sheet: Sheet, key: int) -> None:
 def _column_name(sheet: Sheet, column: int) -> str:
     name = sheet[column][0]
     is_nameless = name.removeprefix("column ") == str(column + 1)
-    return msg("column {number}", number=column + 1) if is_nameless else quoted(name)
+    return msg("column {n}", n=column + 1) if is_nameless else quoted(name)
 
 
 def _free_name(name: str, table: Table) -> str:

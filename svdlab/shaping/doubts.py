@@ -5,6 +5,7 @@ from contextlib import suppress
 
 from svdcore import InputError
 from svdlab.matrix import Matrix
+from svdlab.readers.tables.outsiders import doubt_dwarfing
 from svdlab.shaping.options import LayoutOptions, RefiningOptions
 from svdlab.shaping.roles import ROLES, Columns
 from svdlab.wording import quoted
@@ -12,11 +13,14 @@ from svdlab.wording import quoted
 _QUOTED = re.compile("“[^“”]*”")
 
 
-def open_doubts(matrix: Matrix, options: LayoutOptions) -> list[str]:
-    """A doubt is settled once the user has dealt with every column that it names, or every row."""
+def open_doubts(matrix: Matrix, options: LayoutOptions, *, is_evened: bool = False) -> list[str]:
+    """A doubt is settled once the user has dealt with every column that it names, or every row.
+
+    Once the columns are evened out, as by standardising, none dwarfs the others.
+    """
     dropped = options.drop_rows if isinstance(options, RefiningOptions) else ()
     is_shaped = options.pivot or dropped or any(getattr(options, x) for x in ROLES)
-    if not (matrix.doubts and is_shaped):
+    if not (matrix.doubts and (is_shaped or is_evened)):
         return matrix.doubts
     columns, settled = Columns(matrix), set(dropped)
     with suppress(InputError):  # shaping says what is wrong
@@ -25,9 +29,12 @@ def open_doubts(matrix: Matrix, options: LayoutOptions) -> list[str]:
         for value in map(columns.find, options.pivot[2:]):
             settled |= set(columns.names) - {value}
     done, named = set(map(quoted, settled)), set(map(quoted, columns.names))
+    dwarfing = doubt_dwarfing(matrix) if is_evened else []
 
     def is_settled(doubt: str) -> bool:
         quotes = set(_QUOTED.findall(doubt))
+        if doubt in dwarfing and quotes & named:
+            return True
         # A doubt about columns may quote their cells as well.
         return set() < (quotes & named or quotes) <= done
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import partial
 from typing import Any
 
 from svdcore.messages import msg
@@ -80,6 +81,12 @@ class MatrixOptions(ShapingOptions, StudyOptions):
     )
     components: int = option(0, WHOLE)
 
+    @property
+    def evens_columns(self) -> bool:
+        """Whether the size of the file's columns no longer decides the result."""
+        is_scaled = self.prep == "standardize" and not self.transpose
+        return is_scaled or self.transform in ("log", "log-cpm")
+
 
 @dataclass(frozen=True, eq=False)
 class Factored:
@@ -94,7 +101,7 @@ class Factored:
 
     @property
     def ranks(self) -> Ranks:
-        return Ranks(1, len(self.analysis.result.s), self.analysis.default_k)
+        return Ranks(1, len(self.analysis.result.s), self.analysis.advice.k)
 
 
 def factor(data: Data[Matrix], options: MatrixOptions, stage: Stage) -> Factored:
@@ -113,8 +120,9 @@ def factor(data: Data[Matrix], options: MatrixOptions, stage: Stage) -> Factored
 
 
 def reader_doubts(matrix: Matrix, options: LayoutOptions, stage: Stage) -> list[str]:
-    key = options.key()
-    return stage(msg("Checking the doubts"), key, 0, lambda: open_doubts(matrix, options))
+    is_evened = isinstance(options, MatrixOptions) and options.evens_columns
+    doubts = partial(open_doubts, matrix, options, is_evened=is_evened)
+    return stage(msg("Checking the doubts"), options.key(), 0, doubts)
 
 
 def to_share(data: Data[Matrix]) -> tuple[sharing.Saved, list[str]]:

@@ -1,5 +1,6 @@
 """A table in fewer dimensions: PCA, or correspondence analysis if it holds counts."""
 
+import shlex
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -21,13 +22,13 @@ from svdlab.exports.tables import Builders
 from svdlab.files import File
 from svdlab.matrix import Matrix
 from svdlab.options import Flag, choice, option
-from svdlab.shaping.doubts import open_doubts
 from svdlab.shaping.edits import edited
 from svdlab.shaping.new_rows import shaped_like
 from svdlab.shaping.pipeline import shape, shaping_key
 from svdlab.shaping.roles import Columns
+from svdlab.shaping.table import Suggestion
 from svdlab.stages import Stage, at_once
-from svdlab.studies.matrices import ANNOTATIONS_FILE, MATRICES, MatrixOptions, factor
+from svdlab.studies.matrices import ANNOTATIONS_FILE, MATRICES, MatrixOptions, factor, reader_doubts
 from svdlab.studies.study import Attachment, Data, Ranks, Study
 from svdlab.wording import quoted
 
@@ -80,7 +81,7 @@ def _study(data: Data[Matrix], options: PcaOptions, fit: Analysis | Contingency)
     else:
         space = principal_space(fit)
         horn = None if is_sparse(fit.table.values) else parallel_analysis(fit.model)
-    doubts = open_doubts(data.content, options) + space.table.doubts
+    doubts = reader_doubts(data.content, options, at_once) + space.table.doubts
     palette, found = _palette(space, data.content, options), associations(space)
     return Findings(
         data.name, data.content, doubts, fit, space, axes_of(space), palette, found, horn
@@ -104,7 +105,7 @@ def _place(file: File, matrix: Matrix, options: PcaOptions, analysis: Analysis) 
 
 def ranks(found: Findings) -> Ranks:
     if isinstance(found.fit, Analysis):
-        return Ranks(1, found.space.count, found.fit.default_k)
+        return Ranks(1, found.space.count, found.fit.advice.k)
     return Ranks(1, found.space.count, 2, advised=False)
 
 
@@ -126,7 +127,23 @@ def summary(found: Findings, options: PcaOptions, k: int) -> list[str]:
     if isinstance(found.fit, Analysis):
         lines += [reading_of(space, one) for one in range(min(k, 8))]
         lines += [divisor_sentence(m)] * (options.prep == "standardize")
-    return list(filter(None, [*lines, association_sentence(space, found.associations)]))
+    lines += [
+        association_sentence(space, found.associations),
+        *map(_how_to, space.table.suggestions),
+    ]
+    return list(filter(None, lines))
+
+
+def _how_to(suggestion: Suggestion) -> str:
+    """What the page's button does, in flags."""
+    words = []
+    for name, value in suggestion.changes.items():
+        flag = PcaOptions.declared()[name].flags[0].name
+        if value is False:
+            return ""
+        words += [flag, *(() if value is True else (value,) if isinstance(value, str) else value)]
+    printable = "".join(filter(str.isprintable, shlex.join(words)))
+    return msg("{action}: add {flags}", action=suggestion.action, flags=printable)
 
 
 def record(found: Findings, options: PcaOptions, k: int) -> dict[str, Any]:
@@ -162,7 +179,7 @@ STUDY = Study(
     files,
     record,
     summary,
-    same_for_every_k=("means_and_scales.csv", "associations.csv", "inertias.csv"),
+    same_for_every_k=("scores.svg", "means_and_scales.csv", "associations.csv", "inertias.csv"),
     attachments=[
         ANNOTATIONS_FILE,
         Attachment(NEW_ROWS, Flag("--new-rows", "rows to place on the fitted components")),

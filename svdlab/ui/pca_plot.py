@@ -1,5 +1,7 @@
 """The PCA page's main plot: its controls, and leaving rows out from it."""
 
+from functools import partial
+
 import streamlit as st
 
 from svdcore.messages import listed, msg, plural
@@ -42,11 +44,14 @@ def _controls(here: Here, found: Findings) -> None:
     kind = settings.choice(
         "plot", msg("Plot"), plots, alias={} if is_pca else {"biplot": "2d"}, width=110
     )
-    colour = _column(here, "colour", msg("Colour by"), palette, palette.default)
+    pick_colour = partial(_column, here, "colour", msg("Colour by"), palette, palette.default)
+    # A table of numbers alone seldom needs a colour, so there the control is folded away.
+    colour = pick_colour() if found.space.table.groups else None
     with st.popover(tr("Axes and marks")):
         for place, axis in enumerate("xyz"[: min(2 + (kind == "3d"), count)]):
             label = msg("{axis}: {name}", axis=axis, name=found.space.prefix)
             settings.integer(axis, label, 1, count, place + 1)
+        colour = colour or pick_colour()
         _column(here, "shape", msg("Shape by"), palette, NOTHING)
         if kind != "3d" and (mark := palette.mark(colour)) and mark.amounts is None:
             settings.flag("ellipses", msg("Ellipses around groups"))

@@ -1,10 +1,12 @@
 import numpy as np
 import pandas as pd
 import pytest
+from scipy import stats
 from sklearn.decomposition import PCA
 
 from svdcore.components.correspondence import correspondence
 from svdlab import read_matrix
+from svdlab.components.principal import outliers
 from svdlab.figures import findings as plots
 from svdlab.studies.pca import PcaOptions, run, view
 from svdlab.studies.study import Data
@@ -36,7 +38,7 @@ def points(trace):
 def test_rows_have_the_colour_and_the_shape_of_their_classes():
     chart = plots.main_plot(*found_in(shape="site", x=2, y=3)).figure
     legend = {trace.name: trace.marker for trace in chart.data if trace.showlegend is not False}
-    assert (list(legend), chart.layout.legend.title.text) == (list("xyzpq"), "kind, site")
+    assert (list(legend), chart.layout.legend.title.text) == ([*"xyz", "site:", *"pq"], "kind:")
     assert len({legend[name].color for name in "xyz"}) == 3
     assert legend["p"].symbol != legend["q"].symbol
     for first, trace in enumerate(chart.data[:3]):
@@ -60,14 +62,33 @@ def test_each_ellipse_is_centred_on_its_group():
 
 
 def test_the_biplot_has_one_scale_and_names_at_the_tips():
-    layout = plots.main_plot(*found_in(plot="biplot")).figure.layout
+    chart = plots.main_plot(*found_in(plot="biplot")).figure
+    layout, names = chart.layout, chart.data[-1]
     assert (layout.yaxis.scaleanchor, layout.yaxis.scaleratio) == ("x", 1)
-    arrows, names = layout.annotations[::2], layout.annotations[1::2]
-    tips = np.array([(arrow.x, arrow.y) for arrow in arrows])
-    loadings = MODEL.components_[:2, [YEARS.index(name.hovertext) for name in names]].T
+    tips = np.array([(arrow.x, arrow.y) for arrow in layout.annotations])
+    loadings = MODEL.components_[:2, list(map(YEARS.index, names.text))].T
     assert len(tips) == 6
     assert tips / loadings == pytest.approx(abs(tips[0, 0] / loadings[0, 0]))
-    assert [(name.x, name.y) for name in names] == list(map(tuple, tips))
+    assert points(names).tolist() == tips.tolist()
+    assert {"r0", "r3"} & set(chart.data[0].text)
+
+
+def test_the_most_unusual_row_is_named_and_the_limits_are_stated():
+    frame = pd.DataFrame(RNG.standard_normal((2000, 3)), columns=list("abc"))
+    frame.loc[1990] = 9
+    found, _ = found_in(frame.rename(index="row {}".format))
+    chart, meaning = plots.outlier_plot(outliers(found.fit, 2), found.space.table.row_labels, 2)
+    assert chart.data[0].text[1990] == "row 1990"
+    limit = 1999**2 / 2000 * stats.beta.ppf(0.99, 1, 1997 / 2)
+    assert chart.layout.shapes[0].x0 == pytest.approx(limit)
+    assert f"{limit:.3g} for T²" in meaning
+
+
+def test_a_column_name_stays_text_in_an_axis_title():
+    long = FRAME[YEARS].rename_axis("who").reset_index().melt("who", var_name="<i>when")
+    found, _ = found_in(long, pivot=("who", "<i>when", "value"))
+    chart = plots.loading_curves(found.space, found.axes.columns, 1).figure
+    assert chart.layout.xaxis.title.text == "&lt;i&gt;when"
 
 
 def test_the_chance_line_is_the_95th_percentile_for_unrelated_columns():

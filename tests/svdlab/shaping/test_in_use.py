@@ -33,6 +33,11 @@ SHEET = b"column,unit,contact\nb,kg,secret 7\na,m,secret 8\nsecret,m,secret 9"
             ["team"],
             {"team", "when", "a"},
         ),
+        (
+            {"pivot": ("who", "team", "a"), "keep_apart": ("when",), "missing": "zero"},
+            ["who", "when"],
+            {"team", "when", "a"},
+        ),
         ({"transpose": True, "leave_out": ("level", "when")}, ["unit"], {"unit", "a", "b"}),
     ],
 )

@@ -28,6 +28,28 @@ def test_a_long_table_is_offered_its_pivot():
     assert changes(frame, pivot=("firm", "season", "a")) == []
 
 
+def test_unlike_things_are_not_averaged_unasked():
+    lines = product("pqrst", ["gdp", "co2", "pop"], [2001, 2002, 2003, 2004])
+    frame = pd.DataFrame(lines, columns=["land", "what", "when"]).assign(x=MEASURES.a)
+    chosen = {"pivot": ("land", "what", "x"), "keep_apart": ("when",)}
+    assert changes(frame) == [chosen]
+    assert changes(frame, pivot=("land", "when", "x")) == [{"keep_apart": ("what",)}]
+    assert changes(frame.assign(when=frame.when - 2000), pivot=chosen["pivot"]) == []
+
+    table = shape(read_matrix(frame.to_csv(index=False).encode()), ShapingOptions(**chosen))
+    wide = frame.pivot(index=["land", "when"], columns="what", values="x")[table.col_labels]
+    assert table.values == pytest.approx(wide.to_numpy())
+    assert (table.row_labels[5], table.groups["when"][5], table.doubts) == ("q / 2002", "2002", [])
+
+
+def test_a_column_beside_a_spectrum_is_doubted():
+    spectra = pd.DataFrame(RNG.random((20, 30)), columns=[f"{x} nm" for x in range(900, 960, 2)])
+    assert changes(spectra) == []
+    assert changes(spectra.assign(fat=MEASURES.a)) == [{"as_annotation": ("fat",)}]
+    questions = spectra.set_axis([f"Q{x}" for x in range(30)], axis=1)
+    assert changes(questions.assign(fat=MEASURES.a)) == []
+
+
 def test_a_list_of_row_column_and_value_is_offered_its_pivot():
     rows, columns = np.nonzero(RNG.random((20, 15)) < 0.3)
     frame = pd.DataFrame({"i": rows, "j": columns, "x": RNG.random(len(rows))})
@@ -38,6 +60,7 @@ def test_a_list_of_row_column_and_value_is_offered_its_pivot():
     ("frame", "name"),
     [
         (MEASURES.assign(y=np.arange(60) % 3), "y"),
+        (MEASURES.assign(diagnosis=np.arange(60) % 2 * 2 + 2), "diagnosis"),
         ((MEASURES * 2).round().abs().assign(Class=np.arange(60) // 20 + 1), "Class"),
     ],
 )

@@ -1,6 +1,7 @@
 import io
 import json
 import runpy
+from dataclasses import replace
 
 import numpy as np
 import pandas as pd
@@ -11,7 +12,8 @@ from sklearn.preprocessing import StandardScaler
 
 from svdlab import read_matrix
 from svdlab.cli import main
-from svdlab.components.principal import both_scalings, dominance_note, outliers, reading_of
+from svdlab.components.associations import association_sentence
+from svdlab.components.principal import both_scalings, outliers, reading_of
 from svdlab.matrix import unlabelled
 from svdlab.studies.pca import PcaOptions, files, run
 from svdlab.studies.study import Data
@@ -168,12 +170,35 @@ def test_a_component_is_read_with_its_negative_weights():
     assert reading_of(space, 0).endswith("high “up”, and low “down”.")
 
 
-def test_a_column_that_swamps_the_others_is_named():
-    mixed_units = "cm,grams\n18,3750\n17,5800\n21,3250\n19,4400"
-    assert dominance_note(found_in(mixed_units).space).startswith("Column “grams” varies")
-    assert dominance_note(found_in(mixed_units, prep="standardize").space) is None
-    assert dominance_note(found_in("x,y\n18,37\n17,38\n21,33\n19,36").space) is None
-    assert dominance_note(found_in("flat,grams\n7,3750\n7,5800\n7,3250").space) is None
+@pytest.mark.parametrize("unit", [5, 5000])
+def test_a_column_that_swamps_the_others_is_named_once_until_it_is_standardised(unit):
+    def warnings(**options):
+        found = found_in(FRAME[list("abcd")].mul([1, 1, unit, 1]).to_csv(), **options)
+        return [*found.doubts, *filter(None, [found.dominance])]
+
+    assert ["“c” dwarfs" in warning for warning in warnings()] == [True]
+    assert warnings(prep="standardize") == []
+
+
+def test_links_are_named_in_unrelated_data_no_more_often_than_their_stated_rate():
+    def sentence(values):
+        matrix = replace(unlabelled(values), groups={"half": list("aaabbb")})
+        found = run(Data("test", matrix), PcaOptions())
+        return association_sentence(found.space, found.associations)
+
+    noise = np.random.default_rng(0).standard_normal((200, 6, 8))
+    assert 3 <= sum("“half”" in sentence(values) for values in noise) <= 18
+    assert "“half” with PC1" in sentence(noise[0] + np.repeat([[0], [3]], 3, axis=0))
+
+
+def test_the_command_gives_the_flags_of_a_suggestion(tmp_path, capsys):
+    (path := tmp_path / "data.csv").write_text(FRAME.assign(**{"my class": KINDS}).to_csv())
+    assert main(["pca", str(path)]) == 0
+    assert "--as-annotation 'my class'" in capsys.readouterr().out
+
+
+def test_chi_squared_is_given_for_counts_alone():
+    assert "χ²" not in found_in("x,p,q\na,.5,.2\nb,.1,.2", method="correspondence").fit.sentence
 
 
 @pytest.mark.parametrize("prep", ["center", "standardize"])
