@@ -119,7 +119,8 @@ def test_a_sparse_matrix_is_inspected_and_reproduced_as_a_dense_one(prep, tmp_pa
         shown = cells_of(analysis, analysis.result, name, 3, 290, 100).values
         assert_allclose(shown, expected[290:, 100:112], atol=1e-5)
     i, j, _ = worst_fit_of(analysis, 3).cells[0]
-    assert (i, j) == np.unravel_index(abs(COUNTS - Ak).argmax(), COUNTS.shape)
+    gaps = abs(COUNTS - Ak) / (COUNTS.std(axis=0) if prep == "standardize" else 1)
+    assert (i, j) == np.unravel_index(gaps.argmax(), COUNTS.shape)
 
     files = STUDY.files(factored, options, 3)
     assert list(files) == ["U.csv", "S.csv", "Vt.csv", "reproduce.py"]
