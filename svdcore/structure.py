@@ -185,8 +185,8 @@ def _above_average(columns: Columns) -> Finding:
     squares = columns.axes.s**2
     average = (columns.lengths**2).sum() / min(columns.shape)
     reason = msg(
-        "σ show no clear gap, so this keeps each component that holds at least {share:.0%} as "
-        "much as the average one.",
+        "With too few σ to measure the noise, this keeps each component with at least "
+        "{share:.0%} of the average share.",
         share=_SHARE_OF_AVERAGE,
     )
     return Finding(int(np.count_nonzero(squares >= _SHARE_OF_AVERAGE * average)), reason)

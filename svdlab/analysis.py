@@ -163,9 +163,7 @@ def _constant_notes(scaling: Scaling, table: Table, advice: RankAdvice) -> list[
     if not scaling.constant.any() or (scaling.mode == "none" and is_pattern):
         return []
     names = listed(map(quoted, compress(table.col_labels, scaling.constant)), _MOST_NAMES)
-    if scaling.mode == "none":
-        return [msg("Constant, with one value in every row: {names}.", names=names)]
-    return [msg("Constant, so zero once centred and not scaled: {names}.", names=names)]
+    return [msg("Constant, with one value in every row: {names}.", names=names)]
 
 
 def _redundancy_notes(redundant: tuple[Redundant, ...], labels: list[str]) -> list[str]:

@@ -152,7 +152,7 @@ def test_textbook_tables(public_file, name, columns, k):
 
 def test_penguins_keep_two_components():
     analysis = analyse(prepare(EXAMPLES["penguins"].load()), "standardize")
-    assert analysis.advice_sentence().startswith("Suggested k: 2. σ show no clear gap")
+    assert analysis.advice_sentence().startswith("Suggested k: 2. With too few σ")
 
 
 @pytest.mark.parametrize("components", [None, 5])
