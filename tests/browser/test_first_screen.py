@@ -11,7 +11,15 @@ from PIL import Image
 from playwright.sync_api import expect
 
 from benchmarks.driver import SLIDER, visit
-from tests.browser.actions import best_rank, drawn_shades, load, named_download, open_tab, set_rank
+from tests.browser.actions import (
+    best_rank,
+    canvas_pixels,
+    drawn_shades,
+    load,
+    named_download,
+    open_tab,
+    set_rank,
+)
 from tests.samples import labelled_csv, npy
 
 RNG = np.random.default_rng(0)
@@ -124,3 +132,17 @@ def test_the_slider_offers_no_other_k_than_the_sentence(page, server):
     visit(page, f"{server.url}/?example=noise&k=9")
     expect(page.get_by_text("Suggested k: 0.")).to_be_in_viewport(ratio=1)
     expect(page.locator(".svd-rank button")).to_be_hidden()
+
+
+def test_a_filled_cell_is_grey_and_says_so(page, server):
+    table = np.outer(np.arange(1, 9.0), np.arange(1, 7.0))
+    table[7, 4] = np.nan
+    visit(page, server.url)
+    load(page, "times.csv", labelled_csv(table))
+    for panel in 0, 2:
+        pixels = canvas_pixels(page, panel)
+        is_grey = (np.ptp(pixels[..., :3], axis=2) == 0) & (pixels[..., 3] > 0)
+        assert np.argwhere(is_grey).tolist() == [[7, 4]]
+    for key in ["ArrowDown"] * 7 + ["ArrowRight"] * 4:
+        plot(page, "a").press(key)
+    expect(plot(page, "a").locator(".svd-tip")).to_contain_text("A: 40 (filled)")

@@ -70,8 +70,8 @@ class Heatmap extends Panel {
       paint(words, shades, split, end, limit, 255 * DIMMED);
     }
     filled?.forEach((share, cell) => {
-      for (let at = 4 * cell; share && at < 4 * cell + 4; at++)
-        data[at] += 0.6 * share * (140 - data[at]);
+      for (let byte = 0, at = 4 * cell; share && byte < 4; byte++, at++)
+        data[at] += share * (((MISSING >> (8 * byte)) & 255) - data[at]);
     });
     this.surface.show();
     setText(this.low, `−${keyText}`);
