@@ -1,6 +1,6 @@
 // The whole SVD as one picture: A = Aₖ + residual, and below it Aₖ = U·Σ·Vᵀ.
 
-const PLOT_HEIGHT = { least: 90, usual: 140, most: 280, perRow: 34 };
+const PLOT_HEIGHT = { least: 90, usual: 140, most: 280, stacked: 190, perRow: 34 };
 const SENTENCE_BELOW = 66; // the gap and two lines
 const GUTTER = { least: 30, most: 130, share: 0.22 };
 const ONE_SCREEN_WIDTH = 600; // as in the style sheet: below it, the panels stack
@@ -57,9 +57,9 @@ function matrixView(grid, header, arrays, words) {
       const room = Math.min(GUTTER.most, GUTTER.share * grid.clientWidth);
       gutter = Math.max(widest(longestThatFit(header.rows, room, font), font), GUTTER.least);
       grid.style.setProperty("--gutter", `${gutter + 6}px`);
-      const { least, usual, most, perRow } = PLOT_HEIGHT;
+      const { least, usual, most, stacked, perRow } = PLOT_HEIGHT;
       const isWide = grid.clientWidth > ONE_SCREEN_WIDTH;
-      const wanted = clamp(perRow * header.rows.labels.length, usual, most);
+      const wanted = clamp(perRow * header.rows.labels.length, usual, isWide ? most : stacked);
       layOutAt(wanted);
       const toFit = (node, below) =>
         Math.floor(wanted + (innerHeight - unscrolledBottom(node) - below) / 2);
