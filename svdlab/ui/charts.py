@@ -23,7 +23,7 @@ def chart(figure: go.Figure, key: str, meaning: str = "", *, pick: bool = False)
     picking: dict[str, Any] = {"on_select": "rerun"} if pick else {}
     # Unisolated, so that the buttons can find their chart.
     buttons = st.components.v2.component("svd_save", js=SAVE_JS, css=SAVE_CSS, isolate_styles=False)
-    with st.container(gap=None):
+    with st.container(key=f"chart-{key}", gap=None):
         alt = _description(key, meaning)
         shown = st.plotly_chart(figure, key=key, config=config, alt=alt, **picking)
         buttons(key=f"save-{key}", data={"name": key, "words": saving_words()})
