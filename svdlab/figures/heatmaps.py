@@ -13,6 +13,7 @@ from svdlab.locale import tr
 from svdlab.wording import number
 
 _FILLED = "rgba(139,146,156,0.4)"
+_COLUMN_WIDTH = 42
 _PLACE = "%{y}<br>%{x}<br>"
 
 
@@ -51,6 +52,12 @@ def heatmap(
         meta={"xaxis": tr("column"), "yaxis": tr("row")},
         **_frame(rows, columns, numbered_columns),
     )
+
+
+def least_width(drawn: go.Figure) -> int:
+    """In pixels, for a heatmap's numbers and column labels to stay apart."""
+    layout = drawn.layout
+    return int(layout.margin.l + layout.margin.r + _COLUMN_WIDTH * len(layout.xaxis.tickvals))
 
 
 def _filled_cells(values: Floats, filled: Mask) -> dict[str, Any]:

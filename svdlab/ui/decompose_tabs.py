@@ -3,6 +3,7 @@
 from functools import partial
 
 import numpy as np
+import plotly.graph_objects as go
 import streamlit as st
 
 from svdcore.messages import msg, sentences
@@ -11,7 +12,7 @@ from svdlab.analysis import Analysis
 from svdlab.exports.decomposition import why_not_dense
 from svdlab.exports.decomposition_report import sigma_table
 from svdlab.exports.script import script_needs
-from svdlab.figures.heatmaps import heatmap
+from svdlab.figures.heatmaps import heatmap, least_width
 from svdlab.forms import in_form
 from svdlab.inspection import MOST_BLOCKS, WINDOW, WorstFit, cells_of, labels_of, worst_fit_of
 from svdlab.matrix import Matrix
@@ -39,7 +40,7 @@ def worst_fit(here: Here, analysis: Analysis, k: int) -> None:
     worst = here.work(msg("Measuring the residual"), k, seconds, lambda: worst_fit_of(analysis, k))
     left, right = st.columns(2)
     with left:
-        chart(heatmap(*worst.blocks, signed=False), "size-of-the-residual")
+        _map(heatmap(*worst.blocks, signed=False), "size-of-the-residual")
         meaning = (
             msg("Pooled: the root mean square of every cell in each block.")
             if max(analysis.result.shape) > MOST_BLOCKS
@@ -93,7 +94,15 @@ def inspect(here: Here, analysis: Analysis, k: int) -> None:
     if cells.filled is not None and cells.filled.any():
         marked = msg("Grey cells, in brackets, were missing: they are filled in, and are not data.")
         meaning = sentences(meaning, marked)
-    chart(heatmap(*cells, numbered_columns=WINDOW[1]), "cells-at-full-resolution", meaning)
+    _map(heatmap(*cells, numbered_columns=WINDOW[1]), "cells-at-full-resolution", meaning)
+
+
+def _map(figure: go.Figure, key: str, meaning: str = "") -> None:
+    """On a phone it scrolls sideways, or its numbers and labels would run together."""
+    rules = f".st-key-{key} {{ min-width: {least_width(figure)}px }}"
+    rules += f".st-key-chart-{key} {{ overflow-x: auto }}"
+    st.html(f"<style>@media (max-width: 640px) {{ {rules} }}</style>")
+    chart(figure, key, meaning)
 
 
 def downloads(here: Here, factored: Factored, k: int) -> None:
@@ -104,7 +113,7 @@ def downloads(here: Here, factored: Factored, k: int) -> None:
         "residual are at k = {k}.",
         k=k,
     )
-    say(sentences(why_not_dense(analysis) or contents, script_needs(analysis.table)))
+    aside(sentences(why_not_dense(analysis) or contents, script_needs(analysis.table)))
     build = partial(report, factored, here.options, k)
     download(here, msg("HTML report"), "svd-report.html", build, k=k, seconds=cells / 5e6)
-    say(msg("This view as one file that opens offline, slider included."))
+    aside(msg("This view as one file that opens offline, slider included."))
