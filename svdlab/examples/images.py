@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from svdcore.messages import msg
 from svdlab.examples import DATA, Example
 from svdlab.readers.images import Picture, read_image
 
@@ -17,16 +18,20 @@ def _side_by_side() -> Picture:
 
 EXAMPLES: dict[str, Example[Picture]] = {
     "cat": Example(
-        "Chelsea the cat",
-        "Shapes return by k = 10; whiskers need far more. Photograph: Stefan van der Walt, CC0, "
-        "via scikit-image.",
+        msg("Chelsea the cat"),
+        msg(
+            "Shapes return by k = 10; whiskers need far more. Photograph: Stefan van der Walt, "
+            "CC0, via scikit-image."
+        ),
         lambda: read_image((DATA / "chelsea.png").read_bytes()),
         {"k": "20"},
     ),
     "stripes": Example(
-        "Stripes against diagonals",
-        "Generated. Upright stripes are one row repeated, so rank 1; the same stripes on a slant "
-        "need 21 components.",
+        msg("Stripes against diagonals"),
+        msg(
+            "Generated. Upright stripes are one row repeated, so rank 1; the same stripes on a "
+            "slant need 21 components."
+        ),
         _side_by_side,
         {"k": "1"},
     ),

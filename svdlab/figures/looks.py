@@ -30,6 +30,7 @@ def image_look() -> dict[str, Any]:
     words = {
         "original": tr("Original"),
         "rank": tr("Rank {k}", k=_K),
+        "higherIsCloser": tr("higher is closer"),
         "share": tr("Share of the original"),
         "zeroIsGrey": tr("In the residual and in a single layer, mid-grey is zero."),
     }

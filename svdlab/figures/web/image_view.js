@@ -77,7 +77,9 @@ function imageView(panels, header, arrays, words) {
       const stored = depth * k * (height + width + 1);
       const decibels = 10 * Math.log10(255 ** 2 / meanSquare);
       return [
-        ["PSNR", meanSquare ? `${decibels.toFixed(1)} dB` : "∞", meanSquare ? "" : words.exact],
+        meanSquare
+          ? ["PSNR", `${decibels.toFixed(1)} dB`, words.higherIsCloser]
+          : ["PSNR", "∞", words.exact],
         [
           words.stored,
           formatCount(stored),
