@@ -54,8 +54,10 @@ def check_answer(
         return Verdict(False, (slips.unfit(A.shape, U.shape, len(s), right.shape, basis),))
 
     true, step = svd(A), max(_half_step(U), _half_step(Vt))
-    sigma_slack = _sigma_slack(s[:r]) + 1e-9 * true.s[0]
-    answer = _Answer(U, s[:r], Vt, basis, min(step, 0.005) + 1e-9, sigma_slack)
+    slack = min(step, 0.005)
+    answer = _Answer(
+        U, s[:r], Vt, basis, slack + 1e-9, _sigma_slack(s[:r], slack) + 1e-9 * true.s[0]
+    )
     remarks: list[str] = []
     faults = _faults(A, true, answer)
     # 0.6 and 0.8 may be exact, so one decimal is taken for rounding only as a last resort.
@@ -110,16 +112,20 @@ def _half_step(values: Floats) -> float:
     return 0.0
 
 
-def _sigma_slack(s: Floats) -> Floats:
-    """Each σ to the digits it was typed with, but to no worse than 2.5%."""
+def _sigma_slack(s: Floats, vector_slack: float) -> Floats:
+    """Each σ to the digits it was typed with.
+
+    4 may stand for 4.0 or for 4.000, so a whole σ is taken to have as many as the vectors have.
+    """
     slack = np.zeros(len(s))
     for index, value in enumerate(s):
         mantissa, exponent = np.format_float_scientific(value, trim="-").split("e")
         slack[index] = 0.5 * 10.0 ** (int(exponent) - len(mantissa.partition(".")[2]))
     whole = s == np.round(s)
-    slack[whole] = np.minimum(slack[whole], 0.5)
     finest = slack[~whole].min() if (~whole).any() else 0.005
-    return np.where(s == 0, finest, np.where(whole, np.minimum(slack, 0.025 * np.abs(s)), slack))
+    digits = np.floor(np.log10(np.maximum(np.abs(s), 1))) + 1
+    as_vectors = np.minimum(max(vector_slack, 5e-4) * 10 ** np.minimum(digits, 4), 0.49)
+    return np.where(s == 0, finest, np.where(whole, as_vectors, slack))
 
 
 def _check_sigma(answer: _Answer, true: Floats, findings: list[str]) -> Floats | None:

@@ -97,6 +97,15 @@ def test_each_mistake_is_named(u, s, vt, finding):
     assert finding in verdict.findings[0]
 
 
+@pytest.mark.parametrize(
+    ("true", "given", "is_right"),
+    [(17**0.5, 4, False), (20, 21, False), (20, 19, False), (4.002, 4, True), (123.4, 123, True)],
+)
+def test_a_whole_sigma_passes_only_as_a_rounding(true, given, is_right):
+    verdict = check_answer(np.diag([true, 1]), np.eye(2), np.array([[given, 1.0]]), np.eye(2))
+    assert verdict.correct == is_right
+
+
 def test_one_decimal_passes_with_a_caution():
     factors = [[0.3, -0.9], [0.9, 0.3]], [[6.7, 2.2]], [[0.7, 0.7], [-0.7, 0.7]]
     verdict = check_answer(np.array([[3.0, 0], [4, 5]]), *map(np.array, factors))
