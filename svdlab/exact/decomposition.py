@@ -8,6 +8,7 @@ from functools import cached_property
 import numpy as np
 
 from svdcore import InputError, svd
+from svdcore.arrays import Floats
 from svdcore.messages import msg
 from svdlab.exact import linear
 from svdlab.exact.linear import Orthogonalised, Reduction, Rows, Vector
@@ -18,6 +19,7 @@ SHORT_SIDE, LONG_SIDE = 6, 8
 
 # Coefficients, from the highest power down; the first is 1.
 Polynomial = tuple[Fraction, ...]
+Entries = Sequence[Sequence[Fraction | float]] | Floats
 
 
 @dataclass(frozen=True)
@@ -48,16 +50,23 @@ class NullSpace:
 
 
 @dataclass(frozen=True)
+class Characteristic:
+    """det(λI − gram) for gram = AᵀA, and its factors over the rationals with their powers."""
+
+    gram: Rows
+    polynomial: Polynomial
+    factors: dict[Polynomial, int]
+
+
+@dataclass(frozen=True)
 class ExactSVD:
-    """`eigenspaces` maps each λ of `gram` = AᵀA, descending, to the null space of AᵀA − λI.
+    """`eigenspaces` maps each λ of AᵀA, descending, to the null space of AᵀA − λI.
 
     `u` and `v` are the columns of the full U and V. `completion` is the null space of Aᵀ.
     """
 
     A: Rows
-    gram: Rows
-    polynomial: Polynomial
-    factors: dict[Polynomial, int]
+    characteristic: Characteristic
     eigenspaces: dict[Surd, NullSpace]
     completion: NullSpace
     u: list[UnitVector]
@@ -93,7 +102,9 @@ class ExactSVD:
         return tuple(linear.scaled(row, entry) for entry in self.image(i))
 
 
-def check_size(m: int, n: int) -> None:
+def exact_rows(entries: Entries) -> Rows:
+    """Raises an InputError that says why, unless the matrix is small and rational."""
+    m, n = len(entries), len(entries[0])
     if min(m, n) > SHORT_SIDE or max(m, n) > LONG_SIDE:
         raise InputError(
             msg(
@@ -105,14 +116,22 @@ def check_size(m: int, n: int) -> None:
                 n=n,
             )
         )
+    return rational_rows(entries)
 
 
-def decompose_exactly(entries: Sequence[Sequence[Fraction | float]]) -> ExactSVD:
+def decompose_exactly(entries: Entries) -> ExactSVD:
     """Raises an InputError that says why, if there is no readable exact form."""
-    check_size(len(entries), len(entries[0]))
-    A = rational_rows(entries)
-    gram = linear.product(linear.transposed(A), A)
-    polynomial, factors = _characteristic_polynomial(gram)
+    A = exact_rows(entries)
+    found = characteristic(A)
+    gram, factors = found.gram, found.factors
+    if (degree := max(map(len, factors)) - 1) > 2:
+        raise InputError(
+            msg(
+                "The characteristic polynomial of AᵀA has a factor of degree {degree} that does "
+                "not split, so its roots cannot be written readably with square roots.",
+                degree=degree,
+            )
+        )
     values = sorted((value for factor in factors for value in _roots(factor)), reverse=True)
     eigenspaces = {value: _null_space(linear.shifted(gram, value)) for value in values}
     completion = _null_space(linear.transposed(A))
@@ -122,28 +141,20 @@ def decompose_exactly(entries: Sequence[Sequence[Fraction | float]]) -> ExactSVD
     u = [linear.whole(image) for image in images if any(image)]
     u += _signed_as_svd(A, len(u), [step.direction for step in completion.basis])
     columns = [[UnitVector(direction) for direction in side] for side in (u, v)]
-    return ExactSVD(A, gram, polynomial, factors, eigenspaces, completion, *columns)
+    return ExactSVD(A, found, eigenspaces, completion, *columns)
 
 
-def _characteristic_polynomial(gram: Rows) -> tuple[Polynomial, dict[Polynomial, int]]:
-    """det(λI − gram), and its factors over the rationals with their multiplicities."""
+def characteristic(A: Rows) -> Characteristic:
     import sympy
 
     def coefficients(polynomial: sympy.Poly) -> Polynomial:
         return tuple(Fraction(c.p, c.q) for c in polynomial.monic().all_coeffs())
 
+    gram = linear.product(linear.transposed(A), A)
     polynomial = sympy.Matrix([[entry.rational_part for entry in row] for row in gram]).charpoly()
     factors = {coefficients(factor): power for factor, power in polynomial.factor_list()[1]}
-    if (degree := max(map(len, factors)) - 1) > 2:
-        raise InputError(
-            msg(
-                "The characteristic polynomial of AᵀA has a factor of degree {degree} that does "
-                "not split, so its roots cannot be written readably with square roots.",
-                degree=degree,
-            )
-        )
     in_order = sorted(factors, key=lambda factor: (factor[-1] != 0, len(factor), factor))
-    return coefficients(polynomial), {factor: factors[factor] for factor in in_order}
+    return Characteristic(gram, coefficients(polynomial), {key: factors[key] for key in in_order})
 
 
 def _roots(factor: Polynomial) -> list[Surd]:

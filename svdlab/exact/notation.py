@@ -1,5 +1,6 @@
 """Exact numbers as LaTeX, in the part of it that both KaTeX and amsmath know."""
 
+import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from decimal import Context
@@ -14,6 +15,7 @@ Exact = Surd | Radical
 # In characters. A row of longer numbers could pass the greatest width that TeX can measure.
 _LONGEST_NUMBER = 300
 _DECIMAL_DIGITS = 5
+_NESTED_ROOT = re.compile(r"sqrt\{[^}]*sqrt")
 
 
 @dataclass(frozen=True)
@@ -35,9 +37,7 @@ class Notation:
         return {"1": "", "-1": "-"}.get(text, rf"\left({text}\right)" if _is_sum(text) else text)
 
     def matrix(self, rows: Iterable[Iterable[Exact]]) -> str:
-        cells = [[self.number(entry) for entry in row] for row in rows]
-        is_tall = any(r"\frac" in cell for row in cells for cell in row)
-        return formulas.bracketed(cells, r"\\[5pt]" if is_tall else r"\\")
+        return spaced([[self.number(entry) for entry in row] for row in rows])
 
     def column(self, entries: Iterable[Exact]) -> str:
         return self.matrix([entry] for entry in entries)
@@ -76,6 +76,13 @@ class Notation:
             for i, multiple in step.multiples.items()
         ]
         return r"\xrightarrow{\substack{" + r"\\[2pt]".join(lines) + "}}"
+
+
+def spaced(cells: list[list[str]], environment: str = "bmatrix") -> str:
+    """With room between the rows for fractions, and more for those with a root in a root."""
+    fractions = [cell for row in cells for cell in row if r"\frac" in cell]
+    gap = "[9pt]" if any(_NESTED_ROOT.search(cell) for cell in fractions) else "[5pt]"
+    return formulas.bracketed(cells, r"\\" + gap * bool(fractions), environment)
 
 
 def raised(base: str, power: int) -> str:

@@ -37,6 +37,7 @@ def rational_rows(entries: Iterable[Iterable[Fraction | float]]) -> Rows:
 def _fraction(entry: Fraction | float, row: int, column: int) -> Fraction:
     if isinstance(entry, Fraction):
         return entry
+    entry = float(entry)
     if math.isfinite(entry):
         decimal = f"{entry:.{_RECOGNISED_DIGITS}g}"
         if float(decimal) == entry:

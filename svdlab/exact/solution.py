@@ -3,13 +3,13 @@
 from dataclasses import replace
 from functools import reduce
 
-from svdcore.messages import msg, plural
+from svdcore.messages import msg, plural, sentences
 from svdlab.exact import linear
-from svdlab.exact.decomposition import ExactSVD, NullSpace, UnitVector
+from svdlab.exact.decomposition import Characteristic, ExactSVD, NullSpace, UnitVector
 from svdlab.exact.linear import Reduction
-from svdlab.exact.notation import Notation
-from svdlab.exact.surds import ONE, ZERO, over_root, root
-from svdlab.figures.formulas import Formulas, Parts, Step, bracketed, with_commas
+from svdlab.exact.notation import Notation, spaced
+from svdlab.exact.surds import ONE, ZERO, root
+from svdlab.figures.formulas import Formulas, Parts, Step, with_commas
 
 
 def worked_solution(found: ExactSVD, tex: Notation) -> list[Step]:
@@ -35,10 +35,10 @@ def factor_formulas(found: ExactSVD, tex: Notation) -> list[str]:
 
 def _gram(found: ExactSVD, tex: Notation) -> Parts:
     product = tex.matrix(linear.transposed(found.A)) + tex.matrix(found.A)
-    yield Formulas([rf"A^\top A={product}", "=" + tex.matrix(found.gram)])
+    yield Formulas([rf"A^\top A={product}", "=" + tex.matrix(found.characteristic.gram)])
 
 
-def _eigenvalues(found: ExactSVD, tex: Notation) -> Parts:
+def polynomial_formulas(found: Characteristic, tex: Notation) -> Formulas:
     cells = [
         [
             tex.combination([(ONE if i == j else ZERO, r"\lambda"), (-x, "")])
@@ -49,8 +49,11 @@ def _eigenvalues(found: ExactSVD, tex: Notation) -> Parts:
     polynomial = ["=" + tex.polynomial(found.polynomial)]
     if found.polynomial not in found.factors and any(found.polynomial[1:]):
         polynomial.append("=" + tex.factored(found.factors))
-    determinant = bracketed(cells, environment="vmatrix")
-    yield Formulas([rf"\det(\lambda I-A^\top A)={determinant}", *polynomial])
+    return Formulas([r"\det(\lambda I-A^\top A)=" + spaced(cells, "vmatrix"), *polynomial])
+
+
+def _eigenvalues(found: ExactSVD, tex: Notation) -> Parts:
+    yield polynomial_formulas(found.characteristic, tex)
     if all(value.is_rational for value in found.eigenvalues):
         yield msg("Its roots are the eigenvalues, largest first:")
     else:
@@ -72,6 +75,8 @@ def _right_vectors(found: ExactSVD, tex: Notation) -> Parts:
     )
     first = 0
     for value, space in found.eigenspaces.items():
+        if not value:
+            yield msg(r"The vectors for $\lambda=0$ solve $Ax=0$. They complete $V$.")
         label = msg(r"For $\lambda={value}$:", value=tex.number(value))
         name = r"A^\top A" + (f"-{tex.factor(value)}I" if value else "")
         yield replace(_reduction(name, space.reduction, tex), label=label)
@@ -83,10 +88,15 @@ def _left_vectors(found: ExactSVD, tex: Notation) -> Parts:
     if found.rank:
         yield msg(r"Each $\sigma_i$ above zero gives $u_i=Av_i/\sigma_i$:")
     for i, value in enumerate(found.eigenvalues[: found.rank]):
-        scales, image = (over_root(value), found.v[i].scale), tex.column(found.image(i))
-        factors = r"\cdot ".join(filter(None, map(tex.factor, scales)))
-        name = rf"u_{i + 1}=\frac{{Av_{i + 1}}}{{\sigma_{i + 1}}}"
-        yield Formulas([f"{name}={factors}{image}", "=" + tex.unit_vector(found.u[i])])
+        v, name = found.v[i], f"Av_{i + 1}"
+        scale, unit = tex.factor(v.scale), tex.unit_vector(found.u[i])
+        yield Formulas(
+            [
+                f"{name}={scale}{tex.matrix(found.A)}{tex.column(v.direction)}",
+                f"={scale}{tex.column(found.image(i))},",
+                rf"u_{i + 1}=\frac{{{name}}}{{{tex.number(root(value))}}}={unit}",
+            ]
+        )
     if missing := len(found.completion.basis):
         yield plural(
             r"$U$ needs {count} more column, perpendicular to the columns of $A$. "
@@ -118,9 +128,12 @@ def _basis(
         yield Formulas([*with_commas(solutions), r"\Longrightarrow", *with_commas(units)])
         return
     yield Formulas(with_commas(solutions))
-    yield msg(
-        r"These are not all perpendicular, so use Gram–Schmidt: from $x_j$ take away "
-        r"$\frac{{x_j\cdot w_i}}{{w_i\cdot w_i}}\,w_i$ for each earlier $w_i$."
+    yield sentences(
+        msg(
+            r"These are not all perpendicular, so use Gram–Schmidt: from $x_j$ take away "
+            r"$\frac{{x_j\cdot w_i}}{{w_i\cdot w_i}}\,w_i$ for each earlier $w_i$."
+        ),
+        msg("Any multiple of what is left will do as $w_j$, so take a tidy one."),
     )
     for i, step in steps.items():
         shares = [(-share, f"w_{j}") for j, share in zip(steps, step.shares, strict=False)]
@@ -168,7 +181,10 @@ def _rank_one_sum(found: ExactSVD, tex: Notation) -> Parts:
 
 def _subspaces(found: ExactSVD, tex: Notation) -> Parts:
     r = found.rank
-    yield msg("The rank is {rank}. Each of these bases is orthonormal.", rank=r)
+    yield sentences(
+        msg("The rank is {rank}. Each of these bases is orthonormal.", rank=r),
+        msg("A space that holds only 0 has an empty basis.") if r in (0, *found.shape) else None,
+    )
     u, v = (
         [f"{letter}_{i}={tex.unit_vector(vector)}" for i, vector in enumerate(vectors, start=1)]
         for letter, vectors in (("u", found.u), ("v", found.v))
@@ -179,7 +195,7 @@ def _subspaces(found: ExactSVD, tex: Notation) -> Parts:
         (msg("Row space of $A$:"), v[:r]),
         (msg("Null space, where $Ax=0$:"), v[r:]),
     ):
-        yield Formulas(with_commas(basis) or [r"\{0\}"], label=name)
+        yield Formulas(with_commas(basis) or [r"\emptyset"], label=name)
 
 
 def _chain(*sides: str) -> str:

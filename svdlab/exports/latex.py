@@ -20,6 +20,7 @@ _PREAMBLE = r"""\usepackage{amsmath,graphicx}
 \setlength{\parskip}{6pt}
 % Formulas run on like words, and one that is wider than the page is scaled down to fit.
 \newenvironment{formulas}{\begin{quote}\raggedright\lineskip=8pt\lineskiplimit=8pt}{\end{quote}}
+\makeatletter\@beginparpenalty=10000\makeatother % and stay on the page of the words before them
 \newsavebox{\piecebox}
 \newcommand{\piece}[1]{\sbox{\piecebox}{$\displaystyle{}#1$}%
   \ifdim\wd\piecebox>\linewidth\resizebox{\linewidth}{!}{\usebox{\piecebox}}%
@@ -29,8 +30,8 @@ _PREAMBLE = r"""\usepackage{amsmath,graphicx}
 
 def latex_document(matrix: str, steps: Sequence[Step]) -> bytes:
     """`matrix` is A, as LaTeX. The document is in the current language."""
-    lines = [_OPENINGS[language()], _PREAMBLE]
-    lines += [rf"{{\LARGE {tr('Singular value decomposition')}}}", _formulas([f"A={matrix}"])]
+    title = tr("Singular value decomposition")
+    lines = [_OPENINGS[language()], _PREAMBLE, rf"{{\LARGE {title}}}", _formulas([f"A={matrix}"])]
     for step in steps:
         lines.append(rf"\section{{{translated(step.title)}}}")
         for part in step.parts:

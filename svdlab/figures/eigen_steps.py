@@ -1,5 +1,7 @@
 """The steps from AᵀA to the SVD in decimals, for a matrix of any size."""
 
+from collections.abc import Sequence
+
 import numpy as np
 
 from svdcore import SVD
@@ -9,10 +11,10 @@ from svdlab.figures import formulas as tex
 from svdlab.figures.formulas import Formulas, Parts, Step
 
 
-def eigen_steps(route: EigenRoute, direct: SVD) -> list[Step]:
-    """`direct` is the same matrix's SVD, found without squaring it."""
+def eigen_steps(route: EigenRoute, direct: SVD, polynomial: Sequence[str] = ()) -> list[Step]:
+    """`direct` is the same matrix's SVD, found without squaring it. `polynomial` is AᵀA's."""
     steps = {
-        msg(r"The eigenvectors of $A^\top A$ are the $v_i$"): _right(route),
+        msg(r"The eigenvectors of $A^\top A$ are the $v_i$"): _right(route, polynomial),
         msg(r"The eigenvectors of $AA^\top$ are the $u_i$"): _left(route),
         msg("The singular values are their square roots"): _roots(route.result),
         msg("Pair them up, and complete the bases"): _pairing(route, direct),
@@ -31,7 +33,7 @@ def truncation(direct: SVD, k: int) -> Formulas:
     return Formulas([rf"A\approx A_k={kept},", rf"\|A-A_k\|_F=\sqrt{{{dropped}}}={error}"])
 
 
-def _right(route: EigenRoute) -> Parts:
+def _right(route: EigenRoute, polynomial: Sequence[str]) -> Parts:
     if route.unit != 1:
         yield msg(
             "Squaring would overflow or vanish, so steps 1 and 2 use $A/{unit}$.",
@@ -41,7 +43,7 @@ def _right(route: EigenRoute) -> Parts:
         r"$A^\top A$ is symmetric, so it has perpendicular eigenvectors: "
         r"$(A^\top A)\,v_i=\lambda_i v_i$."
     )
-    yield from _eigenpairs(route.right, r"A^\top A", "v", route.result.shape[1])
+    yield from _eigenpairs(route.right, r"A^\top A", "v", route.result.shape[1], polynomial)
 
 
 def _left(route: EigenRoute) -> Parts:
@@ -49,7 +51,9 @@ def _left(route: EigenRoute) -> Parts:
     yield from _eigenpairs(route.left, r"AA^\top", "u", route.result.shape[0])
 
 
-def _eigenpairs(pairs: Eigenpairs | None, product: str, letter: str, side: int) -> Parts:
+def _eigenpairs(
+    pairs: Eigenpairs | None, product: str, letter: str, side: int, polynomial: Sequence[str] = ()
+) -> Parts:
     if pairs is None:
         yield msg(
             r"This product would have {side:,} rows and columns, so it is not formed. Its non-zero "
@@ -57,9 +61,8 @@ def _eigenpairs(pairs: Eigenpairs | None, product: str, letter: str, side: int) 
             side=side,
         )
         return
-    yield Formulas(
-        [f"{product}={tex.matrix(pairs.gram)},", rf"\lambda={tex.sequence(pairs.values)}"]
-    )
+    yield Formulas([f"{product}={tex.matrix(pairs.gram)}" + "," * bool(polynomial), *polynomial])
+    yield Formulas([rf"\lambda={tex.sequence(pairs.values)}"])
     shown = range(min(max(int(np.count_nonzero(pairs.values)), 1), 3))
     yield Formulas(
         tex.with_commas([f"{letter}_{i + 1}={tex.matrix(pairs.vectors[:, i])}" for i in shown])

@@ -1,5 +1,6 @@
 """The SVD from eigenvectors, as motion, and as an exercise."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -13,10 +14,9 @@ from svdcore.teaching.eigen_route import eigen_route
 from svdcore.teaching.marking import Verdict, check_answer
 from svdcore.teaching.practice import LEVELS, SIZES
 from svdlab.analysis import Analysis
-from svdlab.exact.decomposition import check_size, decompose_exactly
+from svdlab.exact.decomposition import characteristic, decompose_exactly, exact_rows
 from svdlab.exact.notation import Notation
-from svdlab.exact.rationals import rational_rows
-from svdlab.exact.solution import factor_formulas, worked_solution
+from svdlab.exact.solution import factor_formulas, polynomial_formulas, worked_solution
 from svdlab.exports.latex import latex_document
 from svdlab.figures import formulas
 from svdlab.figures.eigen_steps import eigen_steps
@@ -60,16 +60,14 @@ def prepared(analysis: Analysis) -> Floats:
 def typeset(A: Floats) -> str:
     """In fractions, where that is what its entries are."""
     try:
-        check_size(*A.shape)
-        return Notation().matrix(rational_rows(A.tolist()))
+        return Notation().matrix(exact_rows(A))
     except InputError:
         return formulas.matrix(A)
 
 
 def exactly(A: Floats, decimals: bool = False) -> Worked:
     """Raises an InputError that says why, if there are no exact steps."""
-    check_size(*A.shape)
-    found, tex = decompose_exactly(A.tolist()), Notation(decimals)
+    found, tex = decompose_exactly(A), Notation(decimals)
     return Worked(tex.matrix(found.A), factor_formulas(found, tex), worked_solution(found, tex))
 
 
@@ -80,8 +78,17 @@ def work_out(analysis: Analysis, decimals: bool) -> Worked:
         return exactly(A, decimals)
     except InputError as error:
         obstacle = message_of(error)
-    steps = eigen_steps(eigen_route(A), analysis.result)
+    steps = eigen_steps(eigen_route(A), analysis.result, _polynomial(A))
     return Worked(formulas.matrix(A), [], steps, obstacle)
+
+
+def _polynomial(A: Floats) -> Sequence[str]:
+    """A student gets this far by hand, even if it does not split."""
+    try:
+        found = characteristic(exact_rows(A))
+    except InputError:
+        return ()
+    return polynomial_formulas(found, Notation(decimals=bool((A % 1).any()))).pieces
 
 
 def mark(A: Floats, U: str, sigma: str, right: str, *, is_v: bool = False) -> Verdict:

@@ -25,6 +25,7 @@ def test_a_csv_gets_exact_steps_and_a_switch_to_decimals():
 def test_without_an_exact_form_it_says_why_and_shows_decimals():
     text = words(load(start("derivation"), b"[1 2 3; 4 5 6; 7 8 10]"))
     assert "factor of degree 3" in text
+    assert r"=\lambda^{3}-304 \lambda^{2}+244 \lambda-9" in text
     assert r"17.4125,\ 0.875161,\ 0.196867" in text
 
 

@@ -1,3 +1,4 @@
+import re
 import shutil
 import subprocess
 from fractions import Fraction
@@ -168,7 +169,7 @@ def test_the_steps_of_a_wide_matrix():
         r"R_1\leftrightarrow R_3\\[2pt]\frac{1}{2} R_1\\[2pt]R_2-12 R_1\\[2pt]R_3+12 R_1" in right
     )
     assert r"v_2=\frac{1}{3\sqrt{2}}\begin{bmatrix}1\\-1\\4\end{bmatrix}" in right
-    assert r"=\frac{1}{5}\cdot \frac{1}{\sqrt{2}}\begin{bmatrix}5\\5\end{bmatrix}" in left
+    assert r"=\frac{1}{\sqrt{2}}\begin{bmatrix}5\\5\end{bmatrix},u_1=\frac{Av_1}{5}=" in left
     assert factors.endswith(r"=\begin{bmatrix}3&2&2\\2&3&-2\end{bmatrix}=A")
     assert r"\frac{1}{2}&-\frac{1}{2}&2" in terms
     assert spaces.endswith(r"$Ax=0$:v_3=\frac{1}{3}\begin{bmatrix}2\\-2\\-1\end{bmatrix}")
@@ -184,20 +185,29 @@ def test_the_switch_to_decimals():
     assert r"\sigma_1=\sqrt{45}=6.7082" in written(solution("[3 0; 4 5]", decimals=True)[1])
 
 
+def compile_latex(document, folder):
+    (folder / "solution.tex").write_bytes(document)
+    command = ["pdflatex", "-interaction=nonstopmode", "-halt-on-error", "solution.tex"]
+    run = subprocess.run(command, cwd=folder, capture_output=True, check=False)
+    assert run.returncode == 0, run.stdout[-2000:]
+    assert b"Missing character" not in (folder / "solution.log").read_bytes()
+
+
 def test_the_document_compiles(tmp_path, require):
     require(shutil.which("pdflatex"), "pdflatex")
     long = str([[7**45 + 3**j for j in range(6)], [11**36 - 5**j for j in range(6)]])
     steps = [step for text in (*TEXTS, long) for step in solution(text)]
     steps += solution("[1e-9 2; 3e9 4]", decimals=True)
-    (tmp_path / "solution.tex").write_bytes(latex_document("A", steps))
-    command = ["pdflatex", "-interaction=nonstopmode", "-halt-on-error", "solution.tex"]
-    run = subprocess.run(command, cwd=tmp_path, capture_output=True, check=False)
-    assert run.returncode == 0, run.stdout[-2000:]
-    assert b"Missing character" not in (tmp_path / "solution.log").read_bytes()
+    compile_latex(latex_document("A", steps), tmp_path)
 
 
-def test_the_japanese_document_says_how_to_compile_it():
+def test_the_japanese_sentences_are_valid_latex(tmp_path, require):
+    """Few machines have Japanese fonts for TeX, so its letters are swapped for Latin ones."""
+    require(shutil.which("pdflatex"), "pdflatex")
     with speaking("ja"):
-        document = latex_document("A", solution("[1 2]")).decode()
+        steps = [step for text in TEXTS for step in solution(text)]
+        document = latex_document("A", steps).decode()
     assert document.startswith("% !TEX program = lualatex")
-    assert r"{ltjsarticle}" in document
+    assert "固有値" in document
+    latin = re.sub("[、-鿿！-～]", "x", document).replace("{ltjsarticle}", "{article}")
+    compile_latex(latin.encode(), tmp_path)

@@ -10,7 +10,7 @@ from svdcore import InputError, svd
 from svdlab.figures.circle import circle_animation
 from svdlab.matrix import unlabelled
 from svdlab.stages import at_once
-from svdlab.studies.derivation import STUDY, DerivationOptions, mark, work_out
+from svdlab.studies.derivation import STUDY, DerivationOptions, exactly, mark, work_out
 from svdlab.studies.study import Data
 
 A = np.array([[3.0, 2, 2], [2, 3, -2]])
@@ -56,6 +56,15 @@ def test_the_steps_in_decimals_compile_too(tmp_path, require):
 def test_right_answers_pass_however_they_are_typed(u, sigma, right, is_v):
     verdict = mark(A, u, sigma, right, is_v=is_v)
     assert (verdict.correct, verdict.findings) == (True, ())
+
+
+@pytest.mark.parametrize(
+    "matrix", [[[1, 2], [3, 4]], [[1, -1], [-2, 2], [2, -2]], [[1, 0.5, 3]], [[0, 0], [0, 0]]]
+)
+def test_the_worked_solution_passes_its_own_checker(matrix):
+    matrix = np.array(matrix, dtype=float)
+    for decimals in False, True:
+        assert mark(matrix, *exactly(matrix, decimals).factors).correct
 
 
 def test_what_cannot_be_read_is_refused_with_its_factor_row_and_column():
