@@ -82,7 +82,25 @@ class LeastSquares:
         if not k or (borrowed and k > self.rank - borrowed - 2):
             return self.rank
         given_up = self.residual_norms[k] / self.residual_norms[0] if borrowed else 0.0
-        return k if norms[-1] > (1.2 + 30 * given_up) * norms[k] else self.rank
+        if norms[-1] <= (1.2 + 30 * given_up) * norms[k]:
+            return self.rank
+        # With rows to spare this is a regression, whose small σ may only reflect its units.
+        return k if borrowed or self.collinearity >= _WELL_CONDITIONED else self.rank
+
+    @property
+    def collinearity(self) -> float:
+        """The condition number of the standardised columns, which no change of units alters."""
+        kept = self.factors.truncate(self.rank)
+        columns = kept.Vt * (kept.s / kept.s[0])[:, None]  # in the basis U, so not as long as A's
+        ones = kept.U.sum(axis=0) / math.sqrt(len(kept.U))
+        has_intercept = bool(ones @ ones > 1 - 1e-12)
+        # This leaves them the lengths and angles that centring would.
+        outside = 0.0 if has_intercept else math.sqrt(1 - ones @ ones)
+        columns -= np.outer(ones, ones @ columns) / (1 + outside)
+        lengths = np.linalg.norm(columns, axis=0)
+        varying = lengths > max(kept.shape) * EPS
+        s = np.linalg.svd(columns[:, varying] / lengths[varying], compute_uv=False)
+        return float(s[0] / max(s[: self.rank - has_intercept][-1], EPS)) if s.size else 1.0
 
 
 def least_squares(factors: SVD, b: Floats) -> LeastSquares:

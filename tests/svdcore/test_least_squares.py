@@ -48,3 +48,16 @@ def test_a_problem_without_noise_is_not_truncated():
     for A in matrices:
         found = least_squares(svd(A), A @ rng.standard_normal(A.shape[1]))
         assert found.suggested_k == A.shape[1]
+
+
+@pytest.mark.parametrize("intercept", [False, True])
+@pytest.mark.parametrize("is_copied", [False, True])
+def test_a_regression_is_truncated_for_collinear_columns_and_not_for_units(intercept, is_copied):
+    rng = np.random.default_rng(3)
+    Z = rng.standard_normal((60, 4))
+    Z[:, 3] = Z[:, 2] + (1e-3 if is_copied else 1) * Z[:, 3]
+    variables = Z * [100, 1, 0.1, 0.1] + [500, 2000, 3, 3]
+    A = np.column_stack([np.ones(60)] * intercept + [variables])
+    found = least_squares(svd(A), Z[:, 0] + rng.standard_normal(60))
+    assert found.collinearity == pytest.approx(np.sqrt(np.linalg.cond(np.corrcoef(Z.T))))
+    assert (found.suggested_k < found.rank) == is_copied
