@@ -13,6 +13,7 @@ from svdlab.matrix import Column, distinct
 from svdlab.readers.remarks import Remarks
 from svdlab.readers.tables.grid import spread
 from svdlab.readers.tables.numbers import parse_cell
+from svdlab.wording import quoted
 
 _PIECE = re.compile(r"\d[\d.e:/-]*|[^\W\d_]{1,10}")
 WORDLIKE = re.compile(r"(?<!\d)[^\W\d_]")  # not the e of 1e5
@@ -68,6 +69,17 @@ def checked(corpus: Corpus) -> Corpus:
 def are_mostly_numbers(texts: list[str]) -> bool:
     sample = [piece for text in spread(texts, 200) for piece in _PIECE.findall(text[:500])]
     return 3 * sum(not WORDLIKE.search(piece) for piece in sample) > 2 * len(sample)
+
+
+def opening_question(texts: list[str]) -> list[str]:
+    """A doubt, if the first text asks something and hardly any other does."""
+    asks = [text.rstrip("。").endswith(("?", "？", "ください")) for text in texts[:50]]
+    doubt = msg(
+        "The first document, {text}, may be the question that the others answer. If so, count it "
+        "among the header rows.",
+        text=quoted(texts[0] if texts else ""),
+    )
+    return [doubt] if len(asks) > 2 and asks[0] and 10 * sum(asks[1:]) < len(asks) else []
 
 
 def only_numbers() -> InputError:

@@ -13,15 +13,16 @@ from svdlab.readers.documents.corpus import WORDLIKE, Corpus, only_numbers
 from svdlab.readers.remarks import Remarks
 from svdlab.readers.tables.grid import Grid, spread
 from svdlab.readers.tables.header_over_text import count_words
-from svdlab.readers.tables.numbers import is_number
+from svdlab.readers.tables.numbers import MISSING, is_number, parse_cell
 from svdlab.readers.tables.patterns import is_whole
 from svdlab.wording import quoted
 
 
 def holds_counts(grid: Grid) -> bool:
     """Whether the rows are a word or two, followed by nothing but numbers."""
-    rows = [grid.cells(row, 50) for row in spread(range(1, len(grid.rows)), 200)]
-    filled = [cell for row in rows for cell in row[1:] if cell.strip()]
+    below_headings = range(min(1 + len(grid.rows) // 4, 5), len(grid.rows))
+    rows = [grid.cells(row, 50) for row in spread(below_headings, 200)]
+    filled = [cell for row in rows for cell in row[1:] if parse_cell(cell)[1] > MISSING]
     if not filled or min(map(len, rows)) < 3 or not all(map(is_number, filled)):
         return False
     return fmean(count_words(row[0]) for row in rows) <= 3

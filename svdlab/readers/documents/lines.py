@@ -7,11 +7,15 @@ from svdcore.messages import msg
 from svdlab import limits
 from svdlab.matrix import numbered
 from svdlab.readers.decoding import decode_lines
-from svdlab.readers.documents.corpus import Corpus, are_mostly_numbers, only_numbers
+from svdlab.readers.documents.corpus import (
+    Corpus,
+    are_mostly_numbers,
+    only_numbers,
+    opening_question,
+)
 from svdlab.readers.documents.docx import docx_lines
 from svdlab.readers.formats import Format
 from svdlab.readers.packing import Content
-from svdlab.wording import quoted
 
 _PROLOGUE = r"\s*(?:<\?.*?\?>\s*|<!--.*?-->\s*)*+"
 _REFUSED = {
@@ -63,17 +67,6 @@ def from_lines(lines: list[str], layout: str | None, content: Content) -> Corpus
     texts = texts[overrides.header_rows or 0 : max(len(texts) - (overrides.skip_footer or 0), 0)]
     if layout is None and are_mostly_numbers(texts):
         raise only_numbers()
-    if overrides.header_rows is None and _opens_with_question(texts):
-        remarks.doubts.append(
-            msg(
-                "The first document, {text}, may be the question that the others answer. If so, "
-                "set the header rows to 1.",
-                text=quoted(texts[0]),
-            )
-        )
+    if overrides.header_rows is None:
+        remarks.doubts += opening_question(texts)
     return Corpus(numbered(len(texts)), texts, remarks)
-
-
-def _opens_with_question(texts: list[str]) -> bool:
-    asks = [text.rstrip("。").endswith(("?", "？", "ください")) for text in texts[:50]]
-    return len(asks) > 2 and asks[0] and 10 * sum(asks[1:]) < len(asks)

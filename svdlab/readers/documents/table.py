@@ -10,7 +10,12 @@ from svdcore.errors import message_of
 from svdcore.messages import listed, msg, plural, sentences
 from svdlab import limits
 from svdlab.matrix import numbered
-from svdlab.readers.documents.corpus import Corpus, are_mostly_numbers, only_numbers
+from svdlab.readers.documents.corpus import (
+    Corpus,
+    are_mostly_numbers,
+    only_numbers,
+    opening_question,
+)
 from svdlab.readers.options import find_column
 from svdlab.readers.packing import Content
 from svdlab.readers.remarks import Remarks
@@ -55,6 +60,8 @@ def from_table(grid: Grid, wanted: str | None, content: Content) -> Corpus:
     )
     kept = _answers(rows, chosen, records, content)
     columns = {name: [rows[row][column] for row in kept] for column, name in enumerate(names)}
+    if content.overrides.header_rows is None and kept and not _has_figure(rows[kept[0]], chosen):
+        remarks.doubts += opening_question(columns[names[chosen]])
     others = (columns[name] for name in names[:_LABEL_COLUMNS] if name != names[chosen])
     numbers = numbered(len(rows))
     labels = next(filter(_can_label, others), [numbers[row] for row in kept])
@@ -75,6 +82,11 @@ def _cells(records: Records) -> list[list[str]]:
     width, clean = len(records.names), cache(clean_label)  # equal cells share one string
     rows = (list(map(clean, records.grid.cells(row, width))) for row in records.body)
     return [row + [""] * (width - len(row)) for row in rows]
+
+
+def _has_figure(cells: list[str], text: int) -> bool:
+    """An id, a date or a rating beside the text makes its row an answer."""
+    return any(_CODE.match(cell) for column, cell in enumerate(cells) if column != text)
 
 
 def _can_label(cells: list[str]) -> bool:

@@ -157,6 +157,19 @@ def test_a_question_above_pasted_answers_is_a_doubt():
     assert read(pasted, "pasted", header_rows=1).texts == ANSWERS
 
 
+def test_a_question_under_a_title_is_a_doubt_but_a_numbered_request_is_an_answer():
+    titled = f"Guest survey\nHow was your visit?\n{ALONE}"
+    assert "may be the question" in read(titled).remarks.doubts[0]
+    assert read(titled, header_rows=2).texts == ANSWERS
+    assert not read(f"id,comment,stars\n9,静かにしてください,1\n{ROWS}").remarks.doubts
+
+
+def test_counts_may_have_a_title_and_missing_cells():
+    counts = (DATA / "deerwester.csv").read_text()
+    messy = read("Titles of memos\n\n" + counts.replace(",0\n", ",NA\n"))
+    assert messy.counts.tolist() == read(counts).counts.tolist()
+
+
 def test_an_answer_that_reads_like_a_total_stays():
     rows = "rating,comment\nAverage,Fine\nGood,The soup was hot\nPoor,Cold soup again\nAverage,OK\n"
     assert len(read(rows).texts) == 4
