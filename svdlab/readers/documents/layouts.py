@@ -85,8 +85,9 @@ def _grid_or_lines(
         if overrides.separator or holds_counts(grid) or has_columns:
             content.remarks.notes, content.remarks.doubts = remarks.notes, remarks.doubts
             return grid
-    if is_table:  # one column, whose commas are punctuation
-        return split_lines(lines, replace(overrides, separator=JOINER), content.remarks, prose=True)
+    if is_table:  # one column, whose commas are punctuation unless one ends every line
+        mark = next((x for x in ",;" if all(line.endswith(x) for line in lines if line)), JOINER)
+        return split_lines(lines, replace(overrides, separator=mark), content.remarks, prose=True)
     return lines
 
 

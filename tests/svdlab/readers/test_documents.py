@@ -95,6 +95,7 @@ def read(data, name="file.csv", **overrides):
 SURVEYS = {
     "question.csv": f"id,What did you think of your visit to our restaurant today?,stars\n{ROWS}",
     "question alone.csv": f"ご来店の感想を自由にお書きください\n{ALONE}",
+    "comma at each end.csv": f"How was it?\n{ALONE}".replace("\n", ",\n"),
     "comments.csv": f"# Exported: 2024-04-28\n# Source: a form\nid,comment,stars\n{ROWS}",
     "title.csv": f"Guest survey\n\nid,comment,stars\n{ROWS}",
     "two headers.csv": f"Details,,Values\nid,comment,stars\n{ROWS}",
