@@ -48,13 +48,14 @@ def cluster(points: Floats, count: int) -> Clusters:
 
 
 def clearest_count(points: Floats, most: int) -> int:
-    """The fewest clusters, from 2 to `most`, whose silhouette is within a tenth of the best."""
-    rows = _outline(_directions(points)[0])
+    """The fewest clusters, from 2 to `most`, whose silhouette is within an eighth of the best."""
+    rows = _directions(points)[0]
     rows = rows[_sample(len(rows), _SAMPLE // 3)]
-    counts = range(2, min(most, len(rows) // 2) + 1)
-    scores = {count: silhouette(rows, _best_start(rows, count)) for count in counts}
+    outline, counts = _outline(rows), range(2, min(most, len(rows) // 2) + 1)
+    # Judged on the outline, the leading coordinates alone would decide, and favour two halves.
+    scores = {count: silhouette(rows, _best_start(outline, count)) for count in counts}
     best = max(scores.values(), default=0.0)
-    return next((count for count, score in scores.items() if score >= best - abs(best) / 10), 2)
+    return next((count for count, score in scores.items() if score >= best - abs(best) / 8), 2)
 
 
 def silhouette(rows: Floats, labels: Indices) -> float:
