@@ -190,10 +190,10 @@ def files(topics: Topics, options: TopicsOptions, k: int) -> Builders:
 
 def record(topics: Topics, options: TopicsOptions, k: int) -> dict[str, Any]:
     corpus, index = topics.corpus, topics.index.truncate(k)
-    hits = find(index, options.q, options.method)
+    grouping, hits = group_documents(index, options.groups), find(index, options.q, options.method)
     return {
         "shape": list(index.counts.shape[::-1]),
-        "notes": list(filter(None, [*corpus.remarks.notes, topics.cap])),
+        "notes": list(filter(None, [*corpus.remarks.notes, topics.cap, *grouping.notes])),
         "doubts": corpus.remarks.doubts,
         "k": k,
         "singular_values": index.svd.s.tolist(),
@@ -204,7 +204,7 @@ def record(topics: Topics, options: TopicsOptions, k: int) -> dict[str, Any]:
                 "words": [index.terms[term] for term in group.terms],
                 "typical": [corpus.labels[row] for row in group.members[:3]],
             }
-            for group in group_documents(index, options.groups).groups
+            for group in grouping.groups
         ],
         "hits": [
             {"document": corpus.labels[row], "score": float(hits.scores[row])}
@@ -237,8 +237,11 @@ def summary(topics: Topics, options: TopicsOptions, k: int) -> list[str]:
                 words=listed((index.terms[term] for term in group.terms), len(group.terms)),
             )
         )
+    lines += grouping.notes
     if name := compared_column(topics, options):
         lines.append(_crosstab(topics, name, grouping).finding)
+    if options.q.strip():
+        lines.append(hits.finding)
     for place in hits.places[:_PRINTED]:
         text = quoted(corpus.texts[hits.ranking[place]], 100)
         lines.append(msg("Hit {n}: {text}", n=place + 1, text=text))

@@ -1,11 +1,13 @@
 """Groups of documents in topic space, with what it takes to name each."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
 
 from svdcore.arrays import Floats, Indices
-from svdcore.clustering import clearest_count, cluster
+from svdcore.clustering import Clusters, clearest_count, cluster
+from svdcore.messages import msg, plural
 from svdlab.text.index import TextIndex, document_points
 
 MOST_GROUPS = 100
@@ -33,6 +35,7 @@ class Grouping:
     labels: Indices
     typicality: Floats
     groups: list[Group]
+    notes: list[str]
 
 
 def group_documents(index: TextIndex, count: int | None = None) -> Grouping:
@@ -46,7 +49,18 @@ def group_documents(index: TextIndex, count: int | None = None) -> Grouping:
         inside = holds[:, members].sum(axis=1)
         terms = _distinctive(inside, everywhere, len(members), len(points))
         groups.append(Group(members, terms, inside[terms]))
-    return Grouping(found.labels, found.closeness, groups)
+    return Grouping(found.labels, found.closeness, groups, list(_shortfalls(found, count)))
+
+
+def _shortfalls(found: Clusters, asked: int | None) -> Iterator[str]:
+    if asked and len(found.sizes) < asked:
+        yield msg("The documents differ too little for more groups. Raise k.")
+    if outside := int((found.labels < 0).sum()):
+        yield plural(
+            "{count:,} document is in no group: it has no word in the first k topics.",
+            "{count:,} documents are in no group: they have no word in the first k topics.",
+            outside,
+        )
 
 
 def _distinctive(inside: Indices, everywhere: Indices, size: int, total: int) -> Indices:

@@ -7,8 +7,10 @@ from typing import Literal
 import numpy as np
 
 from svdcore.arrays import Floats, Indices
+from svdcore.messages import listed, msg, plural, sentences
 from svdlab.text.index import NOISE, TextIndex, blend, keyword_scores, query_words, topic_scores
 from svdlab.text.vocabulary import QueryWord
+from svdlab.wording import quoted
 
 Method = Literal["blend", "topics", "keywords"]
 # A text in pieces, each with whether it is marked.
@@ -41,6 +43,28 @@ class Hits:
     @property
     def terms(self) -> list[int]:
         return [row for word in self.words for row in word.rows]
+
+    @property
+    def finding(self) -> str:
+        if not self.terms:
+            return msg("None of these words is in the index. Try others, or check the stop words.")
+        if not len(self.places):
+            return msg("Nothing matches: these words lie outside the first k topics. Raise k.")
+        wordless = self.by_topic_alone
+        added = plural(
+            "{count:,} holds none of the query's words, at rank {rank:,}: the SVD found it by "
+            "topic.",
+            "{count:,} hold none of the query's words, the first at rank {rank:,}: the SVD found "
+            "them by topic.",
+            len(wordless),
+            rank=wordless[0] + 1 if len(wordless) else 0,
+        )
+        unknown = msg("Not in the index: {words}.", words=listed(map(quoted, self.unknown)))
+        return sentences(
+            plural("{count:,} hit.", "{count:,} hits.", len(self.places)),
+            added if len(wordless) else None,
+            unknown if self.unknown else None,
+        )
 
 
 def find(index: TextIndex, query: str, method: Method) -> Hits:

@@ -5,7 +5,7 @@ from typing import Any
 
 import streamlit as st
 
-from svdcore.messages import msg, plural, sentences
+from svdcore.messages import msg, sentences
 from svdlab import TextIndex
 from svdlab.figures.documents import document_map, group_cards, group_names
 from svdlab.figures.points import sampling_note
@@ -31,40 +31,25 @@ def _grouping(here: Here, index: TextIndex) -> Grouping:
 def groups(here: Here, topics: Topics, index: TextIndex) -> None:
     corpus, grouping = topics.corpus, _grouping(here, index)
     most, count = min(MOST_GROUPS, len(corpus.texts)), max(len(grouping.groups), 1)
-    asked = here.settings.integer("groups", msg("Number of groups"), 1, most, count, width=170)
+    here.settings.integer("groups", msg("Number of groups"), 1, most, count, width=170)
     key = index.k, here.options.groups, language()
     st.html(
         here.work(
             msg("Describing the groups"), key, 0.0, partial(group_cards, corpus, index, grouping)
         )
     )
-    say(_meaning(grouping, asked, is_suggested=here.options.groups is None))
+    meaning = msg(
+        "Each group shows its distinctive words, with how many of its documents use each, and its "
+        "most typical documents."
+    )
+    suggested = msg("The number of groups is a suggestion: change it until you can name each.")
+    say(sentences(meaning, None if here.options.groups else suggested, *grouping.notes))
     if topics.comparable:
         _crosstab(here, topics, index, grouping)
     reading = st.expander(tr("Read a whole group"), key="read-group", on_change="rerun")
     if reading.open and grouping.groups:
         with reading:
             _members(here, grouping)
-
-
-def _meaning(grouping: Grouping, asked: int, *, is_suggested: bool) -> str:
-    count, outside = len(grouping.groups), int((grouping.labels < 0).sum())
-    suggested = msg("The number of groups is a suggestion: change it until you can name each.")
-    fewer = msg("The documents differ too little for more groups. Raise k.")
-    ungrouped = plural(
-        "{count:,} document is in no group: it has no word in the first k topics.",
-        "{count:,} documents are in no group: they have no word in the first k topics.",
-        outside,
-    )
-    return sentences(
-        msg(
-            "Each group shows its distinctive words, with how many of its documents use each, "
-            "and its most typical documents."
-        ),
-        suggested if is_suggested else None,
-        fewer if count < asked else None,
-        ungrouped if outside else None,
-    )
 
 
 def _crosstab(here: Here, topics: Topics, index: TextIndex, grouping: Grouping) -> None:

@@ -7,7 +7,7 @@ import numpy as np
 import streamlit as st
 
 from svdcore.arrays import Indices
-from svdcore.messages import listed, msg, plural, sentences
+from svdcore.messages import msg
 from svdcore.neighbours import nearest
 from svdlab import TextIndex
 from svdlab.figures.documents import Entry, document_list
@@ -16,7 +16,6 @@ from svdlab.text.index import document_points
 from svdlab.text.search import Hits, find
 from svdlab.ui.elements import aside, literal, say
 from svdlab.ui.text_input import Here
-from svdlab.wording import quoted
 
 _METHODS = {
     "blend": msg("Topics and keywords"),
@@ -36,42 +35,18 @@ def search(here: Here, index: TextIndex) -> None:
 
 
 def _results(here: Here, index: TextIndex, hits: Hits) -> None:
-    if not hits.terms:
-        st.info(
-            literal(
-                msg("None of these words is in the index. Try others, or check the stop words.")
-            )
-        )
-        return
     if not len(hits.places):
-        say(msg("Nothing matches: these words lie outside the first k topics. Raise k."))
+        st.info(literal(hits.finding))
         return
     places = hits.places
     with st.container(horizontal=True, vertical_alignment="center"):
-        say(_finding(hits))
+        say(hits.finding)
         label = msg("Only hits without the query's words")
         if len(hits.by_topic_alone) and here.settings.flag("wordless", label):
             places = hits.by_topic_alone
     shown = min(max(here.options.hits, 1), _MOST_HITS)
     _show(here, index, _entries(hits, places[:shown]), hits.terms)
     _more_or_fewer(here, shown, len(places))
-
-
-def _finding(hits: Hits) -> str:
-    wordless = hits.by_topic_alone
-    added = plural(
-        "{count:,} holds none of the query's words, at rank {rank:,}: the SVD found it by topic.",
-        "{count:,} hold none of the query's words, the first at rank {rank:,}: the SVD found them "
-        "by topic.",
-        len(wordless),
-        rank=wordless[0] + 1 if len(wordless) else 0,
-    )
-    unknown = msg("Not in the index: {words}.", words=listed(map(quoted, hits.unknown)))
-    return sentences(
-        plural("{count:,} hit.", "{count:,} hits.", len(hits.places)),
-        added if len(wordless) else None,
-        unknown if hits.unknown else None,
-    )
 
 
 def _entries(hits: Hits, places: Indices) -> list[Entry]:

@@ -101,6 +101,10 @@ def test_the_command_writes_what_the_page_offers(tmp_path, capsys):
 def test_the_command_names_what_stands_out(capsys):
     assert main(["topics", str(DATA / "survey.csv"), "-k", "8", "--groups", "6"]) == 0
     assert "Group 1, 18 documents: おいしい, 夕食" in capsys.readouterr().out
+    assert main(["topics", str(DATA / "survey.csv"), "--query", "宇宙"]) == 0
+    said = capsys.readouterr().out
+    assert "2 documents are in no group" in said
+    assert "None of these words is in the index" in said
     assert main(["topics", str(DATA / "survey.csv"), "--by", "支店"]) == 1
     assert "no column “支店”" in capsys.readouterr().err
 

@@ -7,7 +7,9 @@ from svdlab.text.crosstab import comparable_columns, tabulate
 from svdlab.text.groups import Group, Grouping
 
 LABELS = np.repeat([0, 1], 20)
-GROUPING = Grouping(LABELS, None, [Group(np.flatnonzero(n == LABELS), None, None) for n in (0, 1)])
+GROUPING = Grouping(
+    LABELS, None, [Group(np.flatnonzero(n == LABELS), None, None) for n in (0, 1)], []
+)
 COLUMNS = {
     "id": [str(n) for n in range(40)],
     "remark": [f"text {n}" for n in range(40)],
