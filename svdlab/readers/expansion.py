@@ -7,6 +7,7 @@ from svdlab import limits
 
 # Shorter cells are labels and numbers, which the limit on cells already pays for.
 LONG_CELL = 100
+_BYTES_PER_CHARACTER = 4  # one emoji makes Python store a whole row at this width
 
 
 @dataclass
@@ -23,4 +24,4 @@ class Expansion:
     def check(self) -> None:
         context = msg("The cells of this file hold too much text once it is unpacked.")
         limits.TEXT.check(self.in_long_cells, context)
-        limits.UNPACKED.check(self.total / limits.MB, context)
+        limits.UNPACKED.check(self.total * _BYTES_PER_CHARACTER / limits.MB, context)

@@ -19,8 +19,7 @@ from svdlab.readers.decoding import decode_lines
 from svdlab.readers.formats import Format
 from svdlab.readers.grids import read_grid
 from svdlab.readers.options import find_column, parse_overrides
-from svdlab.readers.packing import Content, PathOrBytes, unpack
-from svdlab.readers.packing import load_bytes as load_bytes
+from svdlab.readers.packing import Content, PathOrBytes, load_bytes, unpack
 from svdlab.readers.tables.lines import split_lines
 from svdlab.readers.tables.table import read_table
 from svdlab.readers.typed import read_typed

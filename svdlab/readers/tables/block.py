@@ -149,7 +149,9 @@ class _Edges:
         return all(row < len(self.grid.rows) and self.body.has(self.row(row)) for row in rows)
 
     def _is_valued_aside(self, row: int) -> bool:
-        return self.body.is_aside(self.row(row)) and self.row(row).numbers > 0
+        line = self.row(row)
+        is_bare_value = line.width == 1 < self.body.width
+        return line.numbers > 0 and (is_bare_value or self.body.is_aside(line))
 
     def _is_header(self, row: int) -> bool:
         line = self.row(row)

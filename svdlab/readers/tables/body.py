@@ -54,8 +54,11 @@ class Body:
     def top_values(self, columns: list[int]) -> Floats:
         return self.cells.values[self.layout.body[:200]][:, columns]
 
-    def written(self, column: int, most: int) -> list[str]:
-        return [cell.strip() for cell in self.cells.grid.column(column, self.layout.body[:most])]
+    def has_padded_codes(self, column: int) -> bool:
+        """No measurement is written 007."""
+        cells = self.cells.grid.column(column, self.layout.body[:50])
+        is_padded = any(map(patterns.PADDED.fullmatch, cells))
+        return is_padded and patterns.is_whole(self.filled_values(column))
 
     def texts(self, column: int) -> list[str]:
         if column not in self._texts:

@@ -14,6 +14,7 @@ from svdcore import InputError
 from svdcore.arrays import Floats
 from svdcore.messages import msg
 from svdlab import limits
+from svdlab.readers.expansion import LONG_CELL, Expansion
 from svdlab.readers.remarks import Remarks
 from svdlab.readers.tables import numbers
 from svdlab.readers.tables.grid import Grid, spread
@@ -51,6 +52,7 @@ def parse_cells(grid: Grid, decimal: str | None, remarks: Remarks) -> Cells:
     width, total = _table_width(grid), len(grid.rows)
     # Headers and labels are not charged, so a matrix right at the limit still passes.
     limits.check_shape(max(total - 1, 1), max(width - 1, 1))
+    Expansion(in_long_cells=sum(map(len, grid.rows)) - LONG_CELL * width * total).check()
     decimal = decimal or numbers.choose_decimal(_marked_cells(grid), grid.separator, remarks)
     remarks.notes.append(
         msg("Decimal mark: point.") if decimal == "." else msg("Decimal mark: comma.")

@@ -17,20 +17,28 @@ _POSITION = re.compile(
 )
 _EXTENT = re.compile(r"(?i)((gene|transcript|eff(ective)?)[ _.]?)?(length|width)")
 _GENE = re.compile(
-    r"(?i)(ens|ensembl|entrez)?[ _.]?(gene|transcript)([ _.]?(id|name|symbol))?|target_id"
+    r"(?i)(ens|ensembl|entrez)?[ _.]?(gene|transcript)([ _.]?(id|name|symbol))?|target_id|"
+    r"(hgnc|hugo|mgi)?[ _.]?symbol"
 )
 _PERIOD = re.compile(r"(?i)(.*[ _.])?(year|month|date|period)|.*(年度?|年次|時間軸)")
+_CALENDAR = re.compile(r"(?i)y(ea)?r|yy(yy)?|mo(nth)?|da?y|doy|年度?|西暦|月|日")
+_MASS = re.compile(r"(?i)(.*[ _.])?m[/.]?z(med)?")
+_RETENTION = re.compile(r"(?i)(.*[ _.])?(rt(med)?|retention[ _.]time)( ?[(\[].*)?")
+_LEADING = 12  # what describes a row stands before its measurements
 
 
 def gene_positions(body: Body) -> list[int]:
     """Start, end and length say where a gene lies, in a table whose names speak of genes."""
-    if not any(_SEQUENCE.fullmatch(x) or _GENE.fullmatch(x) for x in body.given[:20]):
+    names = [name.strip("'") for name in body.given]
+    has_genes = any(map(_GENE.fullmatch, names[:20]))
+    if not (has_genes or any(map(_SEQUENCE.fullmatch, names[:20]))):
         return []
-    return [
+    found = [
         column
-        for column, name in enumerate(body.given)
+        for column, name in enumerate(names)
         if _SEQUENCE.fullmatch(name) or _POSITION.fullmatch(name) or _EXTENT.fullmatch(name)
     ]
+    return found if has_genes or len(found) > 1 else []
 
 
 def measurements(body: Body, columns: list[int], keys: list[int], remarks: Remarks) -> list[int]:
@@ -41,7 +49,7 @@ def measurements(body: Body, columns: list[int], keys: list[int], remarks: Remar
         if aside and body.numbers[kept].any():
             remark(body, sorted(aside), remarks)
             columns = kept
-    _doubt_serials(body, [column for column in columns if column != body.present[0]], remarks)
+    _doubt_suspects(body, columns, remarks)
     return columns
 
 
@@ -63,37 +71,55 @@ def _repeated_axes(body: Body, columns: list[int], keys: list[int]) -> list[int]
 
 
 def _constant_codes(body: Body, columns: list[int], keys: list[int]) -> list[int]:
-    """One value throughout, under the name of a code or a period, or as long as a code."""
+    """One value throughout, named or sized like a code or a period, or among the labels."""
     top = body.top_values(columns)
     constant = [columns[i] for i in np.flatnonzero((top == top[0]).all(axis=0) & (top[0] > 0))]
     found = []
     for column in constant if len(body) > 2 else ():
         name, values = body.given[column], body.values(column)
         is_code = patterns.is_code_name(name) or _PERIOD.fullmatch(name) or values[0] >= 1e6
-        if is_code and patterns.is_whole(values) and (values == values[0]).all():
+        is_code = (is_code and patterns.is_whole(values)) or _precedes_text(body, column)
+        if is_code and _is_constant(body, column):
             found.append(column)
     return found
+
+
+def _is_constant(body: Body, column: int) -> bool:
+    values = body.values(column)
+    return bool((values == values[0]).all())
+
+
+def _precedes_text(body: Body, column: int) -> bool:
+    """Whether a column stands before text, which in turn stands before most of the numbers."""
+    texts = np.flatnonzero((body.words > body.numbers)[: min(_LEADING, body.cells.width // 2)])
+    return len(body) > 7 and bool((texts > column).any())
 
 
 def _spacers(body: Body, columns: list[int], keys: list[int]) -> list[int]:
     """A blank column between the labels and the data holds a caption of the header."""
     first = columns[0]
-    is_blank = not body.kinds[:, first].any() and not is_number(body.given[first])
+    is_blank = not body.numbers[first] and not is_number(body.given[first])
     return [first] if is_blank and len(body) > 4 and body.words[:first].any() else []
 
 
 def _ids(body: Body, columns: list[int], keys: list[int]) -> list[int]:
-    """Whole numbers, gaps or not, under the name of a code; or a count of the rows."""
-    return [
+    """Whole numbers, gaps or not, that are named or written as codes; or a count of the rows."""
+    if not keys:  # `key_columns` has judged the first to be data
+        columns = [column for column in columns if column != body.present[0]]
+    named = [
         column
         for column in _named_like_ids(body, columns)
-        if (keys or column != body.present[0])  # else `key_columns` has judged it to be data
-        and (
+        if (
             patterns.is_whole(body.filled_values(column))
             if patterns.is_code_name(body.given[column])
             else _is_serial(body, column) and patterns.is_counter(body.values(column))
         )
     ]
+    leading = columns[: min(_LEADING, len(columns) - 1)]
+    padded = list(filter(body.has_padded_codes, leading))
+    if 2 * len(padded) > len(columns):  # every number is written at a fixed width
+        padded = []
+    return named + padded + [c for c in leading if patterns.are_dates(body.values(c))]
 
 
 def _named_like_ids(body: Body, columns: list[int]) -> list[int]:
@@ -149,16 +175,43 @@ def _doubt_ids(body: Body, columns: list[int], remarks: Remarks) -> None:
     )
 
 
-def _doubt_serials(body: Body, columns: list[int], remarks: Remarks) -> None:
-    if serials := [column for column in _named_like_ids(body, columns) if _is_serial(body, column)]:
+def _doubt_suspects(body: Body, columns: list[int], remarks: Remarks) -> None:
+    """Columns that stay in the matrix, though they may only say which row it is."""
+    others = [column for column in columns if column != body.present[0]]
+    suspects = {column for column in _named_like_ids(body, others) if _is_serial(body, column)}
+    if body.has_header and len(body) > 7 and len(columns) > 2:
+        suspects.update(_coordinates(body, others[:_LEADING]), _few_constants(body, columns))
+    if suspects:
         remarks.doubts.append(
             plural(
-                "Read as data, though it looks like an id: {names}. If it is one, change its role.",
-                "Read as data, though they look like ids: {names}. If so, change their roles.",
-                len(serials),
-                names=body.named(serials),
+                "Read as data, though it may be an id, a date or a code: {names}. If it is no "
+                "measurement, change its role.",
+                "Read as data, though they may be ids, dates or codes: {names}. If they are no "
+                "measurements, change their roles.",
+                len(suspects),
+                names=body.named(sorted(suspects)),
             )
         )
+
+
+def _coordinates(body: Body, columns: list[int]) -> list[int]:
+    """Parts of a date that run through the rows, and the mass and time that identify a peak."""
+    dates = [c for c in columns if _CALENDAR.fullmatch(body.given[c]) and _is_stepping(body, c)]
+    peak = [[c for c in columns if x.fullmatch(body.given[c])] for x in (_MASS, _RETENTION)]
+    return dates + (peak[0] + peak[1] if all(peak) else [])
+
+
+def _is_stepping(body: Body, column: int) -> bool:
+    values = body.values(column)
+    return patterns.is_whole(values) and bool((np.abs(np.diff(values)) <= 1).mean() > 0.7)
+
+
+def _few_constants(body: Body, columns: list[int]) -> list[int]:
+    """Zeros may be counts of what was never seen, and ones the intercept of a regression."""
+    top = body.top_values(columns)
+    steady = np.flatnonzero((top == top[0]).all(axis=0) & ~np.isin(top[0], (0, 1)))
+    is_few = 2 * len(steady) <= len(columns) and len(steady) <= _LEADING
+    return [columns[i] for i in steady if is_few and _is_constant(body, columns[i])]
 
 
 _RULES = (

@@ -86,7 +86,8 @@ def _header_in(grid: Grid, row: int, below: int) -> str | None:
     is_full = len(cells) == grid.counts[below] > 1 and all(map(str.strip, cells[1:]))
     has_numbers = sum(map(is_number, values)) >= max(needed, 1)
     are_words = not any(map(is_number, cells[:_INSPECTED_CELLS]))
-    is_names = (are_words or names_rows(cells[0])) and ":" not in cells[0] and not is_marked(names)
+    is_named = any(map(names_rows, cells[: 1 if grid.separator == " " else 6]))
+    is_names = (are_words or is_named) and ":" not in cells[0] and not is_marked(names)
     return names if is_full and has_numbers and is_names else None
 
 

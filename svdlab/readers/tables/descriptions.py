@@ -16,8 +16,9 @@ _ROLE_APART = re.compile(rf"(?i)({_ROLES_APART})( .*)?")
 _OTHER_ROLE = re.compile(r"(?i)feature|attribute|input|predictor|\S+=.*")
 _UNIT = re.compile(
     r"[(\[（].*[)\]）]|\S*[/%°²³^]\S*|-|[pnµμumcdkMG]?(m|g|s|l|L|V|A|W|J|N|K|Hz|Pa|eV|mol|M)|"
-    r"min|h|sec|ppm|cm-1|a\.?u\.?|[千万億]?[円人]"
+    r"min|h|sec|ppm|cm-1|a\.?u\.?|(?i:deg(rees?)?([ _]?[CFNE].*)?|percent)|[千万億]?[円人]"
 )
+_FACTOR = re.compile(r"1|1[eE]-0?[369]|'?000")
 
 
 def are_types(cells: Sequence[str]) -> bool:
@@ -34,9 +35,22 @@ def are_roles(cells: Sequence[str]) -> bool:
     return all(_ROLE_APART.fullmatch(x) or _OTHER_ROLE.fullmatch(x) for x in _filled(cells))
 
 
+def are_roles_in_full(cells: Sequence[str]) -> bool:
+    """Without a row of types above, single letters say too little."""
+    return (
+        are_roles(cells) and all(len(cell) > 1 for cell in cells) and len(set(cells)) < len(cells)
+    )
+
+
 def are_units(cells: Sequence[str]) -> bool:
     filled = _filled(cells)
     return bool(filled) and 2 * sum(bool(_UNIT.fullmatch(cell)) for cell in filled) >= len(filled)
+
+
+def are_units_with_factors(cells: Sequence[str]) -> bool:
+    """A ratio has the unit 1, and thousands are 000."""
+    units = [cell for cell in _filled(cells) if not _FACTOR.fullmatch(cell)]
+    return are_units(units) and not any(cell == "-" or cell[0].isdigit() for cell in units)
 
 
 def declared_apart(types: Sequence[str], roles: Sequence[str]) -> set[int]:

@@ -6,7 +6,12 @@ from dataclasses import dataclass, field, replace
 from svdcore.messages import listed, msg, plural
 from svdlab.readers.options import Overrides
 from svdlab.readers.remarks import Remarks
-from svdlab.readers.tables.descriptions import are_roles, are_types, declared_apart
+from svdlab.readers.tables.descriptions import (
+    are_roles,
+    are_roles_in_full,
+    are_types,
+    declared_apart,
+)
 from svdlab.readers.tables.grid import Grid
 from svdlab.readers.tables.numbers import is_number
 
@@ -68,18 +73,27 @@ def _counted(grid: Grid, first: int, count: int) -> Header:
 
 
 def _with_types(grid: Grid) -> Header | None:
-    """Names, then a row of types, and perhaps one of roles."""
+    """Names, then a row of types, of roles, or both."""
     for row in range(1, min(len(grid.rows) - 1, 4)):
         if grid.counts[row] != grid.counts[0] or _has_number(grid, row):
             return None
-        if are_types(grid.cells(row, _INSPECTED_CELLS)) and all(grid.cells(row - 1)[1:]):
-            roles = grid.cells(row + 1) if are_roles(grid.cells(row + 1, _INSPECTED_CELLS)) else []
-            end = row + 1 + bool(roles)
-            # Answers such as c, d, c look like types too, but have no numbers below them.
-            if any(_has_number(grid, below) for below in range(end, len(grid.rows))[:5]):
-                names = [above for above in range(row) if grid.filled_width(above) > 1] or [0]
-                return Header(names, end, declared_apart(grid.cells(row), roles))
+        types, roles = _types_and_roles(grid, row)
+        end = row + bool(types) + bool(roles)
+        # Answers such as c, d, c look like types too, but have no numbers below them.
+        if end > row and any(_has_number(grid, x) for x in range(end, len(grid.rows))[:5]):
+            names = [above for above in range(row) if grid.filled_width(above) > 1] or [0]
+            return Header(names, end, declared_apart(types, roles))
     return None
+
+
+def _types_and_roles(grid: Grid, row: int) -> tuple[list[str], list[str]]:
+    """The cells of each, from `row` on, if a row above names every column."""
+    cells, below = (grid.cells(x, _INSPECTED_CELLS) for x in (row, row + 1))
+    if not any(all(grid.cells(above)[1:]) for above in range(row)):
+        return [], []
+    if are_types(cells):
+        return grid.cells(row), grid.cells(row + 1) if are_roles(below) else []
+    return [], grid.cells(row) if are_roles_in_full(cells) else []
 
 
 def _with_dashes(grid: Grid, header: Header) -> Header:

@@ -1,6 +1,7 @@
 """Whether a first row of numbers names the columns: years, 0 1 2, doses, wavelengths, ids."""
 
 import re
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -63,6 +64,24 @@ class _Row:
     def is_ordered(self) -> bool:
         return len(self.own) > 1 and patterns.is_monotonic(self.own)
 
+    @property
+    def has_axis(self) -> bool:
+        return patterns.is_evenly_spaced(self.table.cells.values[self.index + 1 :, 0][:200], 0.5)
+
+    def labels(self, column: int) -> list[str]:
+        grid = self.table.grid
+        return grid.column(column, range(self.index + 1, len(grid.rows))[:20])
+
+    def heads_names(self, column: int) -> bool:
+        """Whether a cell such as Gene stands above a column of different names."""
+        cell = clean_label(self.table.grid.column(column, [self.index])[0])
+        return patterns.names_rows(cell) and len(set(self.labels(column)) - {cell}) > 7
+
+    def is_alone_in(self, trait: Callable[[Floats], object]) -> bool:
+        """Whether the row has a trait that next to none of the many rows below have."""
+        rows = self.body[:40]
+        return bool(trait(self.own) and len(rows) > 7 and np.mean(list(map(trait, rows))) < 0.05)
+
 
 def numbers_are_header(table: Tally, index: int, header: list[int], doubts: list[str]) -> bool:
     """`header` is the rows of words above, which the numbers may continue."""
@@ -70,12 +89,14 @@ def numbers_are_header(table: Tally, index: int, header: list[int], doubts: list
     body = cells.values[index + 1 : index + 200][:, cells.kinds[index] >= NUMBER]
     # Merged group names leave blanks, which only a further header row can fill.
     has_gaps = bool(header) and bool((cells.kinds[header[-1], table.numeric] == BLANK).any())
-    if not len(body) or (header and not has_gaps and not table.has_years(index)):
-        return False
     row = _Row(table, index, table.row_numbers(index), body, bool(header), has_gaps)
+    is_off_axis = row.first_kind == BLANK and len(body) > 7 and row.has_axis
+    if not len(body) or (header and not (has_gaps or is_off_axis or table.has_years(index))):
+        return False
     rules = [_by_corner]
     if row.below.size:
-        rules += [_by_years, _by_order, _by_odd_label, _by_unlikeness, _by_lack_of_names]
+        rules += [_by_years, _by_order, _by_words, _by_odd_label, _by_sample_numbers]
+        rules += [_by_unlikeness, _by_lack_of_names]
     verdict = next(filter(None, (rule(row) for rule in rules)), _Verdict(False))
     if verdict.why:
         doubts.append(header_doubt(verdict.why, is_header=verdict.is_header))
@@ -92,10 +113,12 @@ def header_doubt(why: str, *, is_header: bool) -> str:
 
 def _by_corner(row: _Row) -> _Verdict | None:
     """A first cell that is blank, or says what the rows are."""
-    is_blank = patterns.is_blank_corner(row.corner)
+    is_sign = row.first_kind == WORD and row.counts_up and not re.search(r"\w", row.corner)
+    is_blank = is_sign or patterns.is_blank_corner(row.corner)
     if is_blank and (row.has_labels or (row.has_index and row.counts_up)):
         return _Verdict(True)
-    return _Verdict(True) if row.first_kind == WORD and patterns.names_rows(row.corner) else None
+    is_named = row.first_kind == WORD and patterns.names_rows(row.corner)
+    return _Verdict(True) if is_named or any(map(row.heads_names, range(1, 6))) else None
 
 
 def _by_years(row: _Row) -> _Verdict | None:
@@ -111,18 +134,34 @@ def _by_years(row: _Row) -> _Verdict | None:
 
 
 def _by_order(row: _Row) -> _Verdict | None:
-    if row.has_labels or row.first_kind >= NUMBER or row.first_kind == MISSING:
+    """The two axes of a map, with a word, a blank or 0 in the corner."""
+    if row.has_labels or row.first_kind == MISSING:
+        return None
+    if row.first_kind >= NUMBER:
+        is_map = row.own[0] == 0 and len(row.body) > 7 and row.has_axis
+        if is_map and row.is_alone_in(lambda x: len(x) > 4 and patterns.is_evenly_spaced(x[1:])):
+            return _Verdict(True, _unlikeness(row, in_order=True, is_apart=False))
         return None
     if not (row.is_ordered or (row.first_kind == WORD and _are_codes(row.own))):
         return None
     why = msg("{place} starts without a number, unlike the rows below.", place=row.place)
-    return _Verdict(row.first_kind == WORD or row.has_index or row.counts_up, why)
+    is_scale = len(row.own) > 2 and (row.has_axis or patterns.is_evenly_spaced(row.own))
+    is_scale = is_scale and not patterns.is_evenly_spaced(row.body[0])
+    return _Verdict(row.first_kind == WORD or row.has_index or row.counts_up or is_scale, why)
+
+
+def _by_words(row: _Row) -> _Verdict | None:
+    """Names such as 4+ or QC1 among numbered ones, where the rows below have only numbers."""
+    words = row.table.words[row.index :][:200]
+    if not (row.has_labels and words[0] and len(row.body) > 5 and _are_codes(row.own)):
+        return None
+    why = msg("{place} mixes words and numbers.", place=row.place)
+    return None if words[1:].any() else _Verdict(True, why)
 
 
 def _by_odd_label(row: _Row) -> _Verdict | None:
     """Sample numbers, beside a word that heads a column of ids such as g1, g2, g3."""
-    grid = row.table.grid
-    labels = grid.column(0, range(row.index + 1, len(grid.rows))[:20])
+    grid, labels = row.table.grid, row.labels(0)
     are_ids = len(labels) > 4 and all(re.search(r"\d", label) for label in labels)
     if not (row.has_labels and are_ids and _are_codes(row.own, 2)):
         return None
@@ -138,6 +177,18 @@ def _by_odd_label(row: _Row) -> _Verdict | None:
     )
     in_order = row.is_ordered and len(row.own) > 2
     return _Verdict(in_order or len(lengths) == 1 or not patterns.is_whole(row.below), why)
+
+
+def _by_sample_numbers(row: _Row) -> _Verdict | None:
+    """Different whole numbers, written or ordered as no row of counts below them is."""
+    if not (row.has_labels and len(row.body) > 5 and _are_codes(row.own, 2)):
+        return None
+    written = row.table.grid.cells(row.index)[-len(row.own) :]
+    is_padded = any(map(patterns.PADDED.fullmatch, written))
+    is_padded &= not any(map(patterns.PADDED.fullmatch, row.labels(row.table.used_width - 1)))
+    is_close = row.is_alone_in(lambda x: len(x) > 2 and 0 < np.ptp(x) < 0.1 * x.min())
+    is_sorted = row.is_alone_in(lambda x: len(x) > 4 and patterns.is_monotonic(x))
+    return _Verdict(True, _could_name(row)) if is_padded or is_close or is_sorted else None
 
 
 def _by_unlikeness(row: _Row) -> _Verdict | None:
@@ -163,7 +214,8 @@ def _by_unlikeness(row: _Row) -> _Verdict | None:
     signs = [in_order, is_whole, is_apart, is_scale, counts_far, row.has_labels or row.fills_gaps]
     # A typed row such as 1 2 3 4 needs more against it.
     is_typed = patterns.is_whole(below) and len(own) < 8 and own.min() <= below.max()
-    is_header = sum(map(bool, signs)) >= 3 and len(row.body) > 1 and not is_typed
+    has_support = len(row.body) > 1 or len(own) > 20
+    is_header = sum(map(bool, signs)) >= 3 and has_support and not is_typed
     return _Verdict(is_header, _unlikeness(row, bool(in_order), is_apart))
 
 
@@ -181,11 +233,14 @@ def _by_lack_of_names(row: _Row) -> _Verdict | None:
     is_long = len(row.body) > 5 and not row.is_under_words
     if not (is_long and row.has_labels and _are_codes(row.own)):
         return None
-    if re.search(r"\d", row.corner) or row.corner in row.table.grid.column(0, [row.index + 1]):
+    if re.search(r"\d", row.corner) or row.corner == row.labels(0)[0]:
         return None  # a label like any other
+    return _Verdict(False, _could_name(row))
+
+
+def _could_name(row: _Row) -> str:
     ends = {"first": row.own[0], "last": row.own[-1]}
-    why = msg("{place} could name the columns {first:.0f}…{last:.0f}.", place=row.place, **ends)
-    return _Verdict(False, why)
+    return msg("{place} could name the columns {first:.0f}…{last:.0f}.", place=row.place, **ends)
 
 
 def _are_codes(values: Floats, fewest: int = 3) -> bool:

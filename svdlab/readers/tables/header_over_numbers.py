@@ -2,10 +2,10 @@
 
 import numpy as np
 
-from svdcore.arrays import Indices
-from svdcore.messages import msg, plural
+from svdcore.messages import msg
 from svdlab.readers.tables import patterns
-from svdlab.readers.tables.cells import HEAD_ROWS
+from svdlab.readers.tables.descriptions import are_units_with_factors
+from svdlab.readers.tables.first_row import first_data_row, is_bare_label
 from svdlab.readers.tables.header import Header, joined_names
 from svdlab.readers.tables.header_of_numbers import header_doubt, numbers_are_header
 from svdlab.readers.tables.numbers import BLANK, MISSING, NUMBER, WORD, clean_label
@@ -14,9 +14,9 @@ from svdlab.readers.tables.tally import Tally
 
 def header_over_numbers(table: Tally, doubts: list[str], *, strict: bool) -> Header:
     """If `strict`, a line above headerless rows must be a title."""
-    start = _first_data_row(table, doubts)
+    start = first_data_row(table, doubts)
     above = start - 1
-    while above >= 0 and table.fits[above] and not table.numbers[above] + table.words[above]:
+    while above >= 0 and is_bare_label(table, above):
         above -= 1
     if above >= 0 and _is_short_header(table, above, start, doubts):
         return Header([above], above + 1)
@@ -35,73 +35,30 @@ def header_over_numbers(table: Tally, doubts: list[str], *, strict: bool) -> Hea
 def _header_of_words(table: Tally, rows: list[int], doubts: list[str]) -> Header:
     # Annotation rows may stand between the names and the data; the names are distinct.
     last, upper = rows[-1], _rows_of_names(table, int(np.argmax(table.numbers > 0)) - 1)
-    if upper and len(set(table.cells.texts(upper[-1]))) > len(set(table.cells.texts(last))):
-        return Header(upper, last + 1)
+    if upper and _variety(table, upper) > _variety(table, rows):
+        return Header(upper, _first_body_row(table, rows))
     if table.numbers[last] and not table.has_years(last):
         why = msg("{place} mixes words and numbers.", place=table.grid.opening_place(last))
         doubts.append(header_doubt(why, is_header=True))
     return Header(rows, _first_body_row(table, rows))
 
 
+def _variety(table: Tally, rows: list[int]) -> int:
+    return max(len(set(table.cells.texts(row))) for row in rows)
+
+
 def _first_body_row(table: Tally, header: list[int]) -> int:
-    """Below the header may stand a row of dashes for units, or pandas' name for its index."""
+    """Below the header may stand a row of units, or pandas' name for its index."""
     row, kinds = header[-1] + 1, table.cells.kinds
-    if row + 1 >= len(kinds) or table.numbers[row]:
+    if row + 1 >= len(kinds):
         return row
-    lacks_label = WORD in kinds[row + 1] and WORD not in kinds[row]
+    if table.numbers[row]:
+        texts = np.array(table.cells.texts(row))[table.numeric].tolist()
+        return row + (not table.words[row + 1 : row + 20].any() and are_units_with_factors(texts))
+    labels = (kinds[row + 1] == WORD) & ~table.numeric
+    lacks_label = labels.any() and WORD not in kinds[row, labels]
     is_name = kinds[row, 0] == WORD and table.grid.filled_width(row) == 1
     return row + bool(lacks_label or (is_name and (len(header) > 1 or table.numeric[0])))
-
-
-def _first_data_row(table: Tally, doubts: list[str]) -> int:
-    """Rows of numbers above the header are passed over if they look like annotations."""
-    rows = _rows_of_numbers(table)
-    for row in range(rows[0] + 1, min(HEAD_ROWS, rows[-1])):
-        has_years = table.has_years(row)
-        if not (table.fits[row] and (2 * table.words[row] > table.numeric.sum() or has_years)):
-            continue
-        before, after = rows[rows < row], rows[rows > row]
-        if not has_years and all(map(table.has_years, before)):
-            return int(after[0])  # years above words are an upper row of the header
-        if _are_annotations(table, before, row, after, doubts):
-            return row if has_years and table.numbers[row] > table.words[row] else int(after[0])
-    return int(rows[0])
-
-
-def _rows_of_numbers(table: Tally) -> Indices:
-    # Half words makes a header, unless a row of nothing but words stands above.
-    below_words = np.append(False, ((table.words > 1) & (table.numbers == 0))[:-1])
-    has_numbers = table.fits & (table.numbers > 0)
-    rows = np.flatnonzero(has_numbers & (table.numbers + below_words > table.words))
-    if not len(rows) and not len(rows := np.flatnonzero(has_numbers)):
-        raise table.ragged(int(np.argmax(table.numbers)))
-    return rows
-
-
-def _are_annotations(
-    table: Tally, before: Indices, header: int, after: Indices, doubts: list[str]
-) -> bool:
-    """Whether the rows of numbers `before` a likely header are unlike those `after` it."""
-    kinds = table.cells.kinds
-    filled = kinds[before] != BLANK
-    lacks_text = ((kinds[after[:20]] == WORD).all(axis=0) & ~filled).any(axis=1)
-    is_detail = (kinds[before, 0] == WORD) & ~filled[:, 2:].any(axis=1)
-    is_apart = table.grid.follows_gap(header) and len(before) < len(after)
-    is_apart &= not table.has_years(header)
-    if not (is_apart or (lacks_text | (is_detail & kinds[header, 2:].any())).all()):
-        return False
-    if is_apart or not is_detail.all():
-        doubts.append(
-            plural(
-                "{count:,} row of numbers above {place} was taken for a note or an annotation. If "
-                "it is data, set the lines to skip and the header rows.",
-                "{count:,} rows of numbers above {place} were taken for notes or annotations. If "
-                "they are data, set the lines to skip and the header rows.",
-                len(before),
-                place=table.grid.place(header),
-            )
-        )
-    return True
 
 
 def _is_short_header(table: Tally, row: int, start: int, doubts: list[str]) -> bool:
@@ -194,7 +151,9 @@ def column_names(table: Tally, header: list[int]) -> list[str]:
             for column in np.flatnonzero(table.numeric[1:] & table.numeric[:-1]) + 1:
                 texts[column] = texts[column] or texts[column - 1]
         levels.append(texts)
-    return joined_names(levels)
+    # Of many rows, one that names every column is enough: the others are its particulars.
+    whole = (x for x in levels if len(levels) > 3 and all(x[1:]) and len(set(x)) == len(x))
+    return next(whole, None) or joined_names(levels)
 
 
 def _is_shifted(table: Tally, row: int) -> bool:

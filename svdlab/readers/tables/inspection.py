@@ -12,7 +12,7 @@ from svdlab.readers.remarks import Remarks
 from svdlab.readers.tables.body import Body
 from svdlab.readers.tables.columns import Roles
 from svdlab.readers.tables.grid import Grid
-from svdlab.readers.tables.numbers import NUMBER, OTHER_MARK, PERCENT, WORD
+from svdlab.readers.tables.numbers import FLAGGED, NUMBER, OTHER_MARK, PERCENT, WORD
 from svdlab.wording import quoted
 
 
@@ -49,6 +49,15 @@ def inspect_cells(
                 "such cells in the preview.",
                 cell=first(odd),
                 value=values[odd][0],
+            )
+        )
+    if (flagged := kinds == FLAGGED).any():
+        remarks.doubts.append(
+            msg(
+                "Marks after numbers were taken for footnotes: {cell} was read as {value:g}. If "
+                "they mean something else, correct the file.",
+                cell=first(flagged),
+                value=values[flagged][0],
             )
         )
     if (percents := (kinds == PERCENT).any(axis=0)).any():

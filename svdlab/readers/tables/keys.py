@@ -1,6 +1,5 @@
 """Whether a column of numbers names the rows: an index, an id, a year, an axis."""
 
-import re
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -49,6 +48,12 @@ class _First:
     @property
     def is_named_like_id(self) -> bool:
         return patterns.is_id_name(self.name) or patterns.names_rows(self.name)
+
+    @property
+    def heads_table(self) -> bool:
+        """Beside one other column it may be the x of a line to fit, unless both are very long."""
+        fewest = 200 if len(self.others) == 1 else 0 if self.name else 20
+        return len(self.values) >= fewest
 
     @property
     def text_follows(self) -> bool:
@@ -120,8 +125,8 @@ def _counter(first: _First) -> _Verdict | None:
         return _Verdict(True)
     start = dict(zip("abc", values[:3], strict=True))
     why = msg("{column} counts {a:.0f}, {b:.0f}, {c:.0f}…", column=first.subject, **start)
-    heads_table = bool(first.name) and is_long and len(first.others) > 1
-    return _Verdict(first.is_named_like_id or first.text_follows or heads_table, why)
+    is_key = first.is_named_like_id or first.text_follows or (is_long and first.heads_table)
+    return _Verdict(is_key, why)
 
 
 def _years(first: _First) -> _Verdict | None:
@@ -133,8 +138,7 @@ def _years(first: _First) -> _Verdict | None:
 
 
 def _padded_codes(first: _First) -> _Verdict | None:
-    cells = first.body.written(first.index, 50)
-    if not (patterns.is_whole(first.values) and any(re.fullmatch(r"0\d+", x) for x in cells)):
+    if not first.body.has_padded_codes(first.index):
         return None
     why = msg("{column} holds codes with leading zeros.", column=first.subject)
     return _Verdict(bool(first.name), why)
@@ -146,6 +150,11 @@ def _dates(first: _First) -> _Verdict | None:
         return None
     why = msg("{column} could hold dates or fractions.", column=first.subject)
     return _Verdict(not has_slash[:, 1].any(), why)
+
+
+def _dates_in_digits(first: _First) -> _Verdict | None:
+    why = msg("{column} looks like dates.", column=first.subject)
+    return _Verdict(True, why) if patterns.are_dates(first.values) else None
 
 
 def _named_id(first: _First) -> _Verdict | None:
@@ -172,10 +181,9 @@ def _even_steps(first: _First) -> _Verdict | None:
         column=first.subject,
         **ends,
     )
-    # Beside one other column, it is as likely the x of a line to fit.
     is_apart = bool(values.min() > 10 * np.abs(np.nan_to_num(rest)).max())
-    heads_table = bool(first.name) and len(first.others) > 1 and patterns.is_evenly_spaced(values)
-    return _Verdict(is_apart or heads_table, why)
+    is_even = len(values) >= 200 or patterns.is_evenly_spaced(values)
+    return _Verdict(is_apart or (first.heads_table and is_even), why)
 
 
 def _large_ids(first: _First) -> _Verdict | None:
@@ -198,6 +206,7 @@ _RULES = (
     _years,
     _padded_codes,
     _dates,
+    _dates_in_digits,
     _named_id,
     _even_steps,
     _large_ids,

@@ -11,7 +11,8 @@ def index_levels(body: Body, text_columns: list[int]) -> list[int]:
 
     def is_level(column: int) -> bool:
         is_blank = patterns.is_blank_corner(body.given[column])
-        return is_blank and (column in text_columns or patterns.is_whole(body.values(column)))
+        is_label = column in text_columns or patterns.is_whole(body.values(column))
+        return is_blank and (is_label or (column < 3 and all(body.given[3:] or [""])))
 
     columns = range(body.present[0], body.cells.width)
     levels = list(takewhile(is_level, columns)) if body.has_header else []

@@ -101,8 +101,9 @@ def _sample(lines: list[str], marked: set[int]) -> list[str]:
         if 0 < len(marked) < len(lines)
         else lines
     )
-    limits.CELLS.check(max(plain[-1].count(mark) for mark in _DELIMITERS) + 1)
-    return [line[:1_000_000] for line in spread(plain, 40 if len(plain[-1]) < 100_000 else 4)]
+    longest = max(plain, key=len)
+    limits.CELLS.check(max(map(longest.count, (*_DELIMITERS, " "))) + 1)
+    return [line[:1_000_000] for line in spread(plain, 40 if len(longest) < 100_000 else 4)]
 
 
 def _split(grid: Grid) -> Grid:

@@ -11,7 +11,7 @@ from svdlab.readers.typed import maths_in_cell
 from svdlab.wording import quoted
 
 # Kinds of cell. From NUMBER on, the cell has a value.
-BLANK, MISSING, WORD, NUMBER, PERCENT, FRACTION, TRUTH, OTHER_MARK = range(8)
+BLANK, MISSING, WORD, NUMBER, PERCENT, FRACTION, TRUTH, OTHER_MARK, FLAGGED = range(9)
 
 MISSING_MARKS = frozenset(
     r"""
@@ -45,6 +45,8 @@ _SIMPLE = re.compile(r"[-+]?(?:[0-9]+(?:\.[0-9]*)?|\.[0-9]+)(?:[eE][-+]?[0-9]+)?
 _LABEL = re.compile(
     r"(?!USD|EUR|JPY|GBP|CHF|(?i:sqrt|true|false|inf|missing|n))[A-Za-z][\w .-]*", re.A
 )
+# Statistics offices mark a value as provisional, estimated and so on. None of these is a unit.
+_FLAG = re.compile(r"(.*[\d:])(?: [bcdenpruz]{1,3}|\*{1,3}| ?[†‡]| ?\[[a-z]\]| ?\([a-z]\))")
 _LONGEST_NUMBER = 400
 
 
@@ -69,6 +71,9 @@ def parse_cell(cell: str, decimal: str = ".") -> tuple[float, int]:
         return math.inf, NUMBER
     if found := _DRESSED.fullmatch(text):
         return _dressed(found, decimal)
+    if found := _FLAG.fullmatch(text):
+        number, kind = parse_cell(found[1], decimal)
+        return number, FLAGGED if kind >= NUMBER else kind
     if (value := maths_in_cell(text)) is not None:
         return value, FRACTION
     return math.nan, WORD

@@ -85,6 +85,9 @@ def _dwarfing_columns(matrix: Matrix) -> list[str]:
     sizes = np.sort(sample, axis=0)[3 * len(sample) // 4]
     if not (columns := _far_above(sizes, _FEW_COLUMNS, _COLUMN_FACTOR)):
         return []
+    names = [quoted(matrix.col_labels[column]) for column in columns]
+    if all(any(name in doubt for doubt in matrix.doubts) for name in names):
+        return []
     return [
         plural(
             "Column {names} dwarfs the others, and will decide the result. If it is no "
@@ -92,7 +95,7 @@ def _dwarfing_columns(matrix: Matrix) -> list[str]:
             "Columns {names} dwarf the others, and will decide the result. If they are no "
             "measurements, change their roles; if they are in other units, standardise.",
             len(columns),
-            names=listed(quoted(matrix.col_labels[column]) for column in columns),
+            names=listed(names),
         )
     ]
 

@@ -24,14 +24,16 @@ _ID_NAME = re.compile(
     r"year|date|.*[ _]no\.?|年度?|西暦|連番|名前"
 )
 _SUBJECT = re.compile(
-    rf"(?i)#? ?({_SUBJECTS}|sample|mirna|metabolite|compound)s?([ _.]?(name|symbol))?|id_ref|"
+    rf"(?i)#? ?({_SUBJECTS}|sample|mirna|metabolite|compound|lipid|peptide|analyte)s?"
+    r"([ _.]?(name|symbol))?|id_ref|"
     r"(.*[ _.])?symbol|都市|地域|国名?|都道府県|市区?町村|店舗|品目|商品|氏名|項目"
 )
 AXIS_NAME = re.compile(
-    r"(?i)(wave ?(length|number)s?|lambda|λ|wl|nm|cm-1|cm\^-1|1/cm|(raman|chemical)[ _]?shift|ppm|"
-    r"m/z|2 ?theta|2θ|freq(uency)?|energy|channel|pixel|(retention |elapsed )?time(stamp)?)"
-    r"([ _/(\[].*)?|(波長|波数|周波数|時間|時刻)([ (（\[/].*)?"
+    r"(?i)(wave[ _]?(length|number)s?|wave|lambda|λ|w[ln]|nm|cm-1|cm\^-1|1/cm|ppm|m/z|2 ?theta|2θ|"
+    r"(raman|chemical)[ _]?shift|angle|depth|freq(uency)?|energy|channel|pixel|"
+    r"(retention |elapsed )?time(stamp)?)([ _/(\[].*)?|(波長|波数|周波数|時間|時刻)([ (（\[/].*)?"
 )
+PADDED = re.compile(r"\s*0\d+\s*")
 TOTAL = re.compile(
     r"(?i)((.* )?(sub)?totals?|.*小計|sum(me)?|gesamt|average|mean|合 ?計|総 ?計|総 ?数|計|"
     r"平均|全 ?国):?"
@@ -85,6 +87,17 @@ def are_distinct(values: Floats) -> bool:
 
 def in_year_range(values: Floats) -> Floats:
     return ((values >= 1700) & (values <= 2200)).astype(np.float64)
+
+
+def are_dates(values: Floats) -> bool:
+    """202401, 20240131, or seconds since 1970 that run in order."""
+    if len(values) < 5 or not is_whole(values):
+        return False
+    if values.min() >= 10**9 and values.max() < 2.2e9:
+        return is_monotonic(values) and bool(np.ptp(values) < values.min() / 10)
+    months, days = np.divmod(values, 100) if values.min() > 10**7 else (values, np.ones(1))
+    is_valid = np.isin(months % 100, range(1, 13)).all() and np.isin(days, range(1, 32)).all()
+    return bool(is_valid and are_years(months // 100))
 
 
 def are_years(values: Floats) -> bool:

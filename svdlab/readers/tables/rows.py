@@ -1,9 +1,7 @@
 """Which rows of a table of numbers are title, header, data and footnote."""
 
-import re
 from dataclasses import dataclass
 from functools import partial
-from itertools import chain
 
 import numpy as np
 
@@ -15,13 +13,10 @@ from svdlab.readers.tables import patterns
 from svdlab.readers.tables.cells import Cells
 from svdlab.readers.tables.header import find_header
 from svdlab.readers.tables.header_over_numbers import column_names, header_over_numbers
-from svdlab.readers.tables.numbers import MISSING, NUMBER, WORD, clean_label
+from svdlab.readers.tables.numbers import MISSING, NUMBER, WORD
+from svdlab.readers.tables.side_rows import above_summaries, below_side_rows
 from svdlab.readers.tables.tally import Tally
 from svdlab.wording import quoted
-
-# Programs set their own tallies apart from the user's labels with a prefix, as in __ambiguous.
-_RESERVED = re.compile(r"__?[^\W\d_]")
-_MOST_SUMMARIES = 20
 
 
 @dataclass(frozen=True)
@@ -41,14 +36,18 @@ def find_layout(cells: Cells, overrides: Overrides, remarks: Remarks) -> Layout:
     detect = partial(header_over_numbers, table, remarks.doubts if is_open else [], strict=is_open)
     header = find_header(cells.grid, overrides, remarks, detect)
     top, total = header.end, len(cells.values)
+    if is_open:
+        top = below_side_rows(table, top, bool(header.rows), remarks)
     if overrides.skip_footer is None:
-        bottom = _above_summaries(table, top, _above_footnotes(table, top), remarks)
+        bottom = above_summaries(table, top, _above_footnotes(table, top), remarks)
     else:
         bottom = total - overrides.skip_footer
     if not (body := _body(table, top, max(bottom, top), header.rows, remarks)):
         raise InputError(msg("No rows of numbers are left below the header. Skip fewer rows."))
     if bottom < total:
-        remarks.notes.append(
+        # So much below so little is seldom a footnote.
+        is_most = overrides.skip_footer is None and total - bottom > max(3 * len(body), 20)
+        (remarks.doubts if is_most else remarks.notes).append(
             plural(
                 "Skipped {count:,} line below the table, from {text} on {place}.",
                 "Skipped {count:,} lines below the table, from {text} on {place}.",
@@ -64,7 +63,10 @@ def _above_footnotes(table: Tally, top: int) -> int:
     bottom = len(table.fits)
     # Everything after a blank line is a note, if no row of it is complete.
     for row in range(bottom - 1, top, -1):
-        if table.numbers[row] == table.numeric.sum() or table.cells.kinds[row, 0] >= NUMBER:
+        is_numbered_note = table.words[row] and not table.fits[row]
+        if table.numbers[row] == table.numeric.sum() or (
+            table.numeric[0] and table.cells.kinds[row, 0] >= NUMBER and not is_numbered_note
+        ):
             break
         if table.fits[row] and table.numbers[row] > 1:
             break
@@ -84,41 +86,6 @@ def _is_footnote(table: Tally, row: int) -> bool:
     first_cell = table.grid.cells(row)[0] if table.fits[row] else " ".join(table.grid.cells(row))
     is_sparse = not table.fits[row] or not table.numbers[row]
     return is_sparse and bool(patterns.FOOTNOTE.match(first_cell))
-
-
-def _above_summaries(table: Tally, top: int, bottom: int, remarks: Remarks) -> int:
-    labels: list[str] = []
-    while bottom - 2 > top and (label := _summary_label(table, bottom - 1, top)):
-        if len(labels) == _MOST_SUMMARIES:  # so many are rows like any other
-            return bottom + len(labels)
-        labels, bottom = [label, *labels], bottom - 1
-    if labels:
-        remarks.doubts.append(
-            plural(
-                "The row {labels} on {place} looks like a summary, and was left out. To keep it, "
-                "set the footer rows to 0.",
-                "The rows {labels}, from {place} on, look like summaries, and were left out. To "
-                "keep them, set the footer rows to 0.",
-                len(labels),
-                labels=listed(map(quoted, labels)),
-                place=table.grid.place(bottom),
-            )
-        )
-    return bottom
-
-
-def _summary_label(table: Tally, row: int, top: int) -> str | None:
-    texts = _ends(table, row)
-    reserved = (
-        [] if any(map(_RESERVED.match, _ends(table, top))) else filter(_RESERVED.match, texts)
-    )
-    return next(chain(reserved, filter(patterns.TOTAL.fullmatch, texts)), None)
-
-
-def _ends(table: Tally, row: int) -> list[str]:
-    """The cells where a row's label may stand."""
-    texts = table.cells.texts(row)
-    return list(map(clean_label, texts[:3] + texts[-1:]))
 
 
 def _body(table: Tally, top: int, bottom: int, header: list[int], remarks: Remarks) -> list[int]:

@@ -60,7 +60,7 @@ UNCERTAIN = {
     "“#mean”": TABLE + "#mean,5,6,7",
     "“Gain”": TABLE + "Gain,5\nRate,100",
     "even steps": "TITLE,\nDELTAX,-0.5\nPOINTS,12\nDATA\n" + rows(np.array(WAVES) * 100),
-    "like an axis": "depth,a,b,c\n" + rows(WAVES),
+    "like an axis": "dose,a,b,c\n" + rows(WAVES),
     "5012…3001": "miR,5012,4877,3001\n" + rows(GENES),
 }
 
@@ -133,3 +133,88 @@ def test_a_label_column_leaves_the_chosen_columns():
 def test_euc_jp():
     text = "都道府県,人口\n北海道,522\n青森県,124\n岩手県,121\n"
     assert read_matrix(text.encode("euc-jp")).row_labels == ["北海道", "青森県", "岩手県"]
+
+
+DAYS, YEARS = [f"2020-01-{day:02}" for day in range(1, 13)], range(2001, 2013)
+TREES = [f"tree {x}" for x in "abcdefghijkl"]
+DESCRIBED = {
+    "a padded shape line": ("#v1,,,,\n12,3,,,\nname,note,a,b,c\n" + rows(GENES, ["na"] * 12), ""),
+    "lone values above": ("Spectrum\n-1\n800\nnm\n12\n#DATA\n" + SPECTRA, ""),
+    "settings across the sheet": ("Flashes,,,25\n,,,\n" + TABLE, ""),
+    "settings for each channel": ("Gain,1,1,2\nUnit,V,V,V\nOffset,0,0,0\n" + SPECTRA, "2 rows"),
+    "particulars of each series": (
+        ",a,b,c\nMonth,1,1,1\nCount,12,12,12\nSource,p,p,q\n" + rows(DAYS),
+        "2 rows",
+    ),
+    "many header rows": (
+        "Title,a,b,c\nCode,p,q,r\nUnit,m,,m\nBase,x,x,x\nNotes,,,\n" + rows(YEARS),
+        "years",
+    ),
+    "units with factors": ("day,a,b,c\nUTC,kg,1e-3,1\n" + rows(DAYS), ""),
+    "roles without types": (
+        "n,a,b,c,y\nid,input,input,input,target\n"
+        + "".join(f"{line},{i % 2}\n" for i, line in enumerate(rows(IDS).split())),
+        "",
+    ),
+    "a row of classes": ("Sample,a,b,c\nLabel,0,0,1\n" + rows(TREES), "“Label”"),
+    "small leftovers above": ("g,a,b,c\nN_unmapped,9,9,9\n" + rows(GENES), "“N_unmapped”"),
+    "small leftovers below": (TABLE + "no_feature,9,9,9\nambiguous,1,2,3", "“no_feature”"),
+    "statistics below": (TABLE + "Mean,1,2,3\nSD,1,2,3\nMax,7,8,9", "“Mean”, “SD”, “Max”"),
+    "numbered footnotes": (TABLE + "\nFootnotes:\n1,Revised\n2,Final", ""),
+    "months in digits": (
+        "ym,a,b,c\n" + rows([*range(202007, 202013), *range(202101, 202107)]),
+        "dates",
+    ),
+    "padded codes": ("name,region,a,b,c\n" + rows(GENES, ["01", "12"] * 6), "“region”"),
+    "a length beside symbols": ("Symbol,Length,a,b,c\n" + rows(GENES, IDS), "“Length”"),
+}
+
+
+@pytest.mark.parametrize("case", DESCRIBED)
+def test_what_describes_the_table_is_no_part_of_it(case):
+    text, words = DESCRIBED[case]
+    matrix = read(text)
+    assert_array_equal(matrix.values, VALUES)
+    assert matrix.col_labels == ["a", "b", "c"]
+    assert [words in doubt for doubt in matrix.doubts] == [True] * bool(words)
+
+
+@pytest.mark.parametrize(
+    ("header", "labels"),
+    [
+        ("Tree,001,002,010", [TREES]),
+        ("Tree,9020001,9020417,9020033", [TREES]),
+        ("Class,Name,1,2,3", [["x"] * 12, TREES]),
+        ("<>,1,2,3", [TREES]),
+        (",250,255,260", [WAVES]),
+    ],
+)
+def test_numbers_that_name_the_columns(header, labels):
+    matrix = read(f"{header}\n{rows(*labels)}")
+    assert_array_equal(matrix.values, VALUES)
+    assert matrix.col_labels == header.split(",")[-3:]
+
+
+@pytest.mark.parametrize(("name", "cells"), [("year", YEARS), ("quality", [8] * 12)])
+def test_a_column_that_may_be_no_measurement_is_kept_and_named_once(name, cells):
+    matrix = read(f"tree,{name},a,b,c\n" + rows(TREES, cells, values=VALUES / 100))
+    assert matrix.col_labels == [name, "a", "b", "c"]
+    assert [f"“{name}”" in doubt for doubt in matrix.doubts] == [True]
+
+
+@pytest.mark.parametrize("labels", [["Control", *GENES[1:]], [*TREES[1:], "Max"]])
+def test_an_odd_label_alone_does_not_cost_a_row(labels):
+    matrix = read("name,a,b,c\n" + rows(labels))
+    assert (matrix.row_labels, matrix.doubts) == (labels, [])
+
+
+def test_a_blank_caption_column_is_dropped_from_a_long_table_too():
+    values = np.tile(VALUES, (10, 1))
+    text = "area,/item,a,b,c\n" + rows(GENES * 10, [""] * 120, values=values)
+    assert_array_equal(read(text).values, values)
+
+
+def test_flagged_values_are_read_with_a_doubt():
+    matrix = read("geo;x;y\nAT;1,5 p;: c\nBE;2*;4 [e]\nCY;3;5 be")
+    assert_array_equal(matrix.values, [[1.5, np.nan], [2, 4], [3, 5]])
+    assert ["“1,5 p”" in doubt for doubt in matrix.doubts] == [True]
