@@ -19,6 +19,7 @@ from svdlab.wording import quoted
 
 # The notation shows within this many characters of either end.
 _GLANCE = 400
+_LONGEST_DIAGONAL = 300
 
 _NAME = re.compile(r"(?:(?:In|Out)\[[0-9]+\]:?= *)?(?:[^=,;\t\n\[]{1,30}(?:=(?!=)|<- ))?\s*")
 _MATH_MODE = re.compile(r"\A\s*(?:\$\$?|\\[\[(])(?=[^$]*\\)|(?:\$\$?|\\[\])])[\s.,]*\Z")
@@ -50,7 +51,7 @@ _TYPED_FIRST_LINE = re.compile(
 )
 _CALL = re.compile(r"[\w.]+\((?:[^()]|\([^()]*+\))*+\);?")
 _LABEL = re.compile(rf"^[ \t,;]*+(?:{_WORD.pattern})", re.IGNORECASE | re.MULTILINE)
-_SEMICOLON_ROWS = re.compile(r"[^;\n]*[^\s;,][ ,]+[^\s;,][^;\n]*;(?:[^\n]*\Z| *\n)")
+_SEMICOLON_ROWS = re.compile(r"(?=[^;\n]*?[^\s;,][ ,]++[^\s;,])[^;\n]*+;(?:[^\n]*\Z| *\n)")
 _DECIMAL_COMMAS = re.compile(r"(?: *[-+]?[0-9.]+(?:,[0-9]+)? *(?:;|\Z))+")
 _SPACED_DECIMAL_COMMA = re.compile(r"[0-9],[0-9]++[ \t]++[-+]?[0-9]|[0-9][ \t]++[-+]?[0-9]++,[0-9]")
 _PRINTED_FACTOR = re.compile(r"([-(0-9.√][^\s,;]{0,60}) ?\* *\n")
@@ -151,9 +152,13 @@ def _enclosed(text: str, opening: re.Match[str]) -> Rows:
 
 def _on_diagonal(rows: Rows) -> Rows:
     entries = list(chain.from_iterable(rows))
-    if 1 < len(rows) < len(entries):
-        raise InputError(msg("diag takes one list of entries, such as diag(3, 2)."))
-    limits.check_shape(len(entries), len(entries))
+    if 1 < len(rows) < len(entries) or len(entries) > _LONGEST_DIAGONAL:
+        raise InputError(
+            msg(
+                "diag takes one list of up to {most} entries, such as diag(3, 2).",
+                most=_LONGEST_DIAGONAL,
+            )
+        )
     zeros: list[Number] = [Fraction(0)] * len(entries)
     return [[*zeros[:i], entry, *zeros[i + 1 :]] for i, entry in enumerate(entries)]
 

@@ -145,6 +145,7 @@ def test_a_matrix(text, values):
         ("1 + 2*[1 2]", "factor"),
         ("[1 2]*2 + 1", "factor"),
         ("diag([1 2; 3 4])", "one list"),
+        pytest.param("diag(" + "1, " * 300 + "1)", "up to 300", id="long diagonal"),
         ("A <- matrix(c(1, 2, 3, 4), nrow=2)", "“matrix” is not known"),
         ("1 2\n3 sqr(18)", "row 2, column 2"),
         (r"1 2 \\ 3 4", "row 1, column 1"),
