@@ -30,6 +30,7 @@ def components_report(found: Findings, view: View, k: int) -> bytes:
         details += _shown(plots.score_curves(found.space, found.axes.rows, k))
     if found.associations:
         details += [heading(msg("Annotations")), *_shown(plots.association_plot(found))]
+    m, n = found.space.table.values.shape
     warnings = list(filter(None, [*found.doubts, found.dominance]))
     return html_page(
         title,
@@ -39,7 +40,14 @@ def components_report(found: Findings, view: View, k: int) -> bytes:
         *_shown(plots.shares_plot(found, k)),
         *details,
         heading(msg("How it was made")),
-        bullets([*found.notes, found.method_sentence, *_method_notes(found)]),
+        bullets(
+            [
+                *found.notes,
+                msg("Matrix: {rows}×{columns}", rows=m, columns=n),
+                found.method_sentence,
+                *_method_notes(found),
+            ]
+        ),
     )
 
 

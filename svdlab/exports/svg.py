@@ -14,6 +14,7 @@ from plotly.colors import hex_to_rgb
 
 from svdcore.arrays import Floats
 from svdlab.figures.labels import text_width
+from svdlab.figures.points import CLEAR
 from svdlab.wording import number
 
 _LEFT, _TOP, _WIDTH, _HEIGHT, _BELOW = 80, 20, 600, 420, 56
@@ -169,7 +170,7 @@ def _key(chart: go.Figure) -> Iterator[str]:
         yield _text(title, _KEY - 6, y, "start")
         y += _LINE
     for trace in entries if chart.layout.showlegend else ():
-        is_heading = trace.marker.opacity == 0
+        is_heading = trace.marker.color == CLEAR
         if "lines" in trace.mode:
             yield _curve(trace, f"M{_KEY - 14} {y - 4}h26")
         elif not is_heading:

@@ -35,7 +35,7 @@ def _colour_sentence(found: Findings, view: View) -> str:
         return ""
     best = max(view.components, key=lambda component: link.shares[component])
     return msg(
-        "{name} goes most with {component} (r² = {share:.2f}).",
+        "Of those plotted, {component} goes most with {name} (r² = {share:.2f}).",
         name=quoted(view.colour.name, 30),
         component=found.space.names(best + 1)[-1],
         share=link.shares[best],

@@ -17,6 +17,7 @@ from svdlab.figures.style import BLUE, CATEGORIES, GREY, ORANGE, figure, label_a
 from svdlab.locale import translated
 
 MOST_POINTS = 10_000
+CLEAR = "rgba(0,0,0,0)"
 _FEW_NAMES, _MOST_NAMES, _MOST_NAMED = 12, 40, 1000
 _COLOURS = [*CATEGORIES, "#d1495b", "#7a9e1e", "#1f7a8c", "#b58b9e"]
 # Three dimensions have only these eight symbols.
@@ -215,8 +216,7 @@ def _with_shapes(
     colours = [entry(part, part.colour, "circle") for part in parts if cloud.groups is not None]
     colours = [trace | {"legendgroup": trace["name"]} for trace in colours]
     # A legend has one title, so an entry without a mark heads the symbols.
-    heading = entry(kinds[0]._replace(name=f"{cloud.shape_title}:"), GREY, "circle")
-    heading["marker"]["opacity"] = 0
+    heading = entry(kinds[0]._replace(name=f"{cloud.shape_title}:"), CLEAR, "circle")
     symbols_key = [entry(kind, GREY, kind.symbol) for kind in kinds]
     return traces + colours + [heading] * bool(colours) + symbols_key
 
