@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 import numpy as np
 
 from svdcore.messages import msg
+from svdcore.recommenders.holdout import LENGTH
 from svdlab import limits
 from svdlab.exports.tables import Builders, components, matrix_csv, records_csv
 from svdlab.suggestions.catalogue import Catalogue
@@ -32,9 +33,8 @@ def recommender_files(recommender: Recommender, catalogue: Catalogue, count: int
     users = recommender.log.users
 
     def everybody() -> bytes:
-        limits.ENTRIES.check(
-            len(users) * min(count, len(catalogue.ids)), msg("The lists are too long.")
-        )
+        if (length := min(count, len(catalogue.ids))) > LENGTH:  # any log may have its top ten
+            limits.ENTRIES.check(len(users) * length, msg("The lists are too long."))
         lists = recommender.for_users(np.arange(len(users)), count)
         return suggestions_csv(users, lists, catalogue, recommender.ratings is not None)
 

@@ -19,6 +19,7 @@ _DATE = re.compile(
     r"(?:[a-z]+,? )??(\d{1,4}|[a-z]{3,9})[-/. 年]+(\d{1,2}|[a-z]{3,9})[-/., 月]+(\d{1,4})(?!\d)"
     r"(?:\D{1,6}?(\d{1,2})[:時](\d\d)(?:[:分](\d\d))?(?:.*?([ap])m)?)?"
 )
+_DOTTED_DATE = re.compile(r"\d\d?\. ?\d\d?\. ?\d{4}")
 _ERA_YEAR = re.compile(r"^(令和|平成|r|h) ?(\d\d?|元)(?=[-/.年])")
 _YEAR_BEFORE_ERA = {"令和": 2018, "r": 2018, "平成": 1988, "h": 1988}
 _COMPACT_DATE = re.compile(r"^((?:19|20)\d\d)(0\d|1[012])([0-3]\d)(?:(\d\d)(\d\d)(\d\d))?$")
@@ -57,14 +58,14 @@ def _seconds(texts: list[str], remarks: Remarks) -> Floats:
 def _dates(texts: list[str], remarks: Remarks) -> Floats:
     """Time zones are left out: an hour or two changes little in the order of a log."""
     parts = np.array([_parts(text) for text in texts]).reshape(-1, 5)
-    first, second, third, clock, has_named_month = parts.T
+    first, second, third, clock, is_certain = parts.T
     year_first = _calendar(first, second, third)
     year = np.where(third < 100, third + np.where(third < 70, 2000, 1900), third)
     month_first, day_first = _calendar(year, first, second), _calendar(year, second, first)
     # One order holds for the whole column: the one that makes a date of most cells.
     days = max(year_first, month_first, day_first, key=lambda found: np.isfinite(found).sum())
     is_open = days is month_first and np.array_equal(np.isnan(days), np.isnan(day_first))
-    if is_open and (differ := (first != second) & (has_named_month == 0)).any():
+    if is_open and (differ := (first != second) & (is_certain == 0)).any():
         remarks.doubts.append(
             msg(
                 "Dates such as {date} were read with the month first. If the day comes first, "
@@ -76,7 +77,10 @@ def _dates(texts: list[str], remarks: Remarks) -> Floats:
 
 
 def _parts(text: str) -> tuple[float, ...]:
-    """A date's three numbers as written, but a named month first; its clock; 1 if so named."""
+    """A date's three numbers as written, but a certain month first; its clock; 1 if certain.
+
+    A month is certain if it is named, or in 01.02.2024: whoever writes dots puts the day first.
+    """
     plain = unicodedata.normalize("NFKC", text[:60]).lower().strip()
     if era := _ERA_YEAR.match(plain):
         plain = f"{_YEAR_BEFORE_ERA[era[1]] + int(era[2].replace('元', '1'))}{plain[era.end() :]}"
@@ -84,13 +88,14 @@ def _parts(text: str) -> tuple[float, ...]:
     if not found:
         return (np.nan,) * 5
     *date, hours, minutes, seconds, half = found.groups("")
-    is_named = not (date[0] + date[1]).isdigit()
-    if date[1].isalpha() and len(date[0]) < 4:
+    is_dotted = bool(_DOTTED_DATE.match(plain))
+    is_certain = is_dotted or not (date[0] + date[1]).isdigit()
+    if is_dotted or (date[1].isalpha() and len(date[0]) < 4):
         date[:2] = date[1], date[0]
     numbers = [_MONTHS.index(x[:3]) + 1 if x[:3] in _MONTHS else x for x in date]
     hour = int(hours or 0) % 12 + 12 * (half == "p") if half else int(hours or 0)
     clock = 3600 * hour + 60 * int(minutes or 0) + int(seconds or 0)
-    return *(np.nan if str(x).isalpha() else float(x) for x in numbers), clock, is_named
+    return *(np.nan if str(x).isalpha() else float(x) for x in numbers), clock, is_certain
 
 
 def _calendar(year: Floats, month: Floats, day: Floats) -> Floats:

@@ -172,6 +172,13 @@ def test_people_with_different_tastes_share_few_suggestions(films):
     assert 0 not in suggested([], first)
 
 
+def test_only_lists_of_more_than_ten_can_be_too_long(shop, monkeypatch):
+    monkeypatch.setenv("SVDLAB_MAX_ENTRIES", "100")
+    assert len(table(shop, "suggestions.csv")) == 2400
+    with pytest.raises(InputError, match="too long"):
+        table(shop, "suggestions.csv", top=11)
+
+
 def test_postage_is_not_suggested_unless_asked_for():
     data = orders() + "".join(f"\nc{u},p99,Postage,2024-02-01" for u in range(0, 240, 2)).encode()
     assert "p99" not in set(table(result_of(data), "suggestions.csv", top=45).item)
