@@ -1,6 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
-BENCHMARKS := solvers reading ratings text browser load
+BENCHMARKS := solvers sparse sparse_app large advice exact reading ratings suggestions text browser \
+	growth load
 
 .PHONY: run test lint bench messages
 

@@ -124,7 +124,7 @@ def test_the_import_summary_stays_open_and_an_override_can_be_cleared(page, serv
 def test_pasting_and_editing_a_cell(page, server):
     visit(page, server.url)
     page.get_by_text("Paste or type", exact=True).click()
-    page.get_by_role("textbox", name="Paste a matrix").fill("[1/2 2; 3 4]")
+    page.get_by_role("textbox", name="Paste or type here").fill("[1/2 2; 3 4]")
     page.get_by_role("button", name="Use this text").click()
     expect(page.get_by_text("A, 2×2")).to_be_visible()
     page.get_by_text("Paste or type", exact=True).click()
