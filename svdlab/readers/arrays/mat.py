@@ -4,7 +4,7 @@ import io
 import struct
 import warnings
 import zlib
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import Any, NamedTuple
 
 from svdcore import InputError
@@ -21,7 +21,7 @@ from svdlab.readers.formats import damaged
 from svdlab.readers.packing import Content
 
 _HEADER_BYTES, _MATRIX, _COMPRESSED = 128, 14, 15
-_SPARSE_CLASS, _LAST_NUMBER_CLASS = 5, 15
+_STRUCT_CLASS, _SPARSE_CLASS, _LAST_NUMBER_CLASS = 2, 5, 15
 _NUMBER_TYPES = {1, 2, 3, 4, 5, 6, 7, 9, 12, 13}
 _HEAD_BYTES = 1000  # enough for a variable's flags, shape and name
 
@@ -31,9 +31,17 @@ class _Variable(NamedTuple):
 
     name: str
     shape: Shape
-    is_sparse: bool
+    matlab_class: int
     entries: int
     element: memoryview
+
+    @property
+    def is_sparse(self) -> bool:
+        return self.matlab_class == _SPARSE_CLASS
+
+    @property
+    def holds_numbers(self) -> bool:
+        return self.matlab_class >= _SPARSE_CLASS and all(self.shape)
 
 
 def read_mat(content: Content, keep_sparse: bool) -> Any:
@@ -49,7 +57,8 @@ def read_mat(content: Content, keep_sparse: bool) -> Any:
 def _read(content: Content, order: str, keep_sparse: bool) -> Any:
     import scipy.io
 
-    found = {x.name: x for x in _variables(content.data, order) if x.name and all(x.shape)}
+    named = [x for x in _variables(content.data, order) if x.name]
+    found = _arrays(named) or _arrays(_fields(named, order))
     chosen = found[choose_array({name: x.shape for name, x in found.items()}, content)]
     if chosen.is_sparse:
         check_sparse(chosen.shape, chosen.entries, keep_sparse)
@@ -62,25 +71,45 @@ def _read(content: Content, order: str, keep_sparse: bool) -> Any:
         raise ValueError(f"{chosen.name}: {kinds}")
     with warnings.catch_warnings(action="ignore"):
         file = io.BytesIO(content.data[:_HEADER_BYTES] + element)
-        array = scipy.io.loadmat(file, spmatrix=False)[chosen.name]
+        *_, array = scipy.io.loadmat(file, spmatrix=False).values()
     return checked_indices(array) if chosen.is_sparse else array
 
 
+def _arrays(variables: Iterable[_Variable]) -> dict[str, _Variable]:
+    return {x.name: x for x in variables if x.holds_numbers}
+
+
 def _variables(data: bytes, order: str) -> Iterator[_Variable]:
-    """Those that hold numbers."""
     rest = memoryview(data)[_HEADER_BYTES:]
     while len(rest) >= 8:
         kind, size = struct.unpack_from(order + "II", rest)
         element, rest = rest[: 8 + size], rest[8 + size :]
-        head = element[:_HEAD_BYTES]
-        if kind == _COMPRESSED:
-            head = memoryview(zlib.decompressobj().decompress(element[8:], _HEAD_BYTES))
-        parts = (part for _, part in _parts(head[8:], order))
-        flags, entries = struct.unpack(order + "II", next(parts))
-        if kind in (_MATRIX, _COMPRESSED) and _SPARSE_CLASS <= flags & 0xFF <= _LAST_NUMBER_CLASS:
-            shape = tuple(side for (side,) in struct.iter_unpack(order + "I", next(parts)))
-            name = bytes(next(parts)).decode("latin-1")
-            yield _Variable(name, shape, flags & 0xFF == _SPARSE_CLASS, entries, element)
+        if kind in (_MATRIX, _COMPRESSED):
+            yield from _described(element, order)
+
+
+def _fields(variables: list[_Variable], order: str) -> Iterator[_Variable]:
+    """Those of the largest struct. The SuiteSparse collection keeps each matrix as Problem.A."""
+    structs = (x for x in variables if x.matlab_class == _STRUCT_CLASS and x.shape == (1, 1))
+    if owner := max(structs, key=lambda x: len(x.element), default=None):
+        parts = [part for _, part in _parts(_unpacked(owner.element, order)[8:], order)]
+        (width,), names, bodies = struct.unpack(order + "I", parts[3]), parts[4], parts[5:]
+        for (name,), body in zip(struct.iter_unpack(f"{width}s", names), bodies, strict=True):
+            element = memoryview(struct.pack(order + "II", _MATRIX, len(body)) + body)
+            path = owner.name + "." + name.partition(b"\0")[0].decode("latin-1")
+            yield from (x._replace(name=path) for x in _described(element, order))
+
+
+def _described(element: memoryview, order: str) -> Iterator[_Variable]:
+    """The variable, unless it is empty or an object, which has no shape."""
+    head = element[:_HEAD_BYTES]
+    if struct.unpack_from(order + "I", element)[0] == _COMPRESSED:
+        head = memoryview(zlib.decompressobj().decompress(element[8:], _HEAD_BYTES))
+    parts = (part for _, part in _parts(head[8:], order))
+    flags, entries = struct.unpack(order + "II", next(parts, bytes(8)))
+    if 0 < flags & 0xFF <= _LAST_NUMBER_CLASS:
+        shape = tuple(side for (side,) in struct.iter_unpack(order + "I", next(parts)))
+        yield _Variable(bytes(next(parts)).decode("latin-1"), shape, flags & 0xFF, entries, element)
 
 
 def _parts(data: memoryview, order: str) -> Iterator[tuple[int, memoryview]]:
