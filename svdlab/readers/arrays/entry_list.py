@@ -29,7 +29,7 @@ _ROLES = [
 ]
 _START_BYTES = 20_000
 # Two whole numbers and a third, with nothing else on the line.
-_ENTRY = re.compile(rb'(?m)^ *("?\d+(\.0*)?"? *[,;\t ] *){2}"?[-+.\d][-+.,\deE]*"?\s*$')
+_ENTRY = re.compile(rb'(?m)^ *("?\d+(\.0*)?"? *[,;\t ] *){2}"?[-+.\d]+(,\d+)?([eE][-+]?\d+)?"?\s*$')
 _FEWEST_UNNAMED = 200
 
 
@@ -63,10 +63,10 @@ def _records(content: Content, insist: bool) -> Records | None:
     """Of text only the start, since its lines would take far more memory than its numbers."""
     if content.format is Format.TEXT:
         start = content.data[:_START_BYTES]
+        start = start.rpartition(b"\n")[0] if len(content.data) > _START_BYTES else start
         if not (insist or 2 * len(_ENTRY.findall(start)) > start.count(b"\n")):
             return None
-        is_cut = len(content.data) > _START_BYTES
-        content = replace(content, data=start.rpartition(b"\n")[0] if is_cut else start)
+        content = replace(content, data=start or content.data)
     elif not (insist or (content.format is Format.PARQUET and _has_named_columns(content.data))):
         return None
     overrides = replace(content.overrides, skip_footer=0)

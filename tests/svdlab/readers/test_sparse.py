@@ -33,6 +33,7 @@ FILES = {
     "bsr": lambda: scipy_npz(X.tobsr((2, 2))),
     "parts": lambda: npz(data=X.data, indices=X.indices, indptr=X.indptr, shape=X.shape),
     "mat": lambda: mat(X=X),
+    "SuiteSparse": lambda: mat(Problem={"name": "HB/x", "A": X, "id": 7, "b": np.ones((1200, 1))}),
 }
 LISTS = {
     "from 0": lambda: ENTRIES.to_csv(index=False).encode(),
@@ -127,3 +128,9 @@ def test_names_in_files_of_their_own(data):
     assert matrix.col_labels == matrix._reading.columns == names
     with pytest.raises(InputError, match="1,200×1,000"):
         with_row_names(read_as_stored(scipy_npz(X)), data)
+
+
+def test_a_few_very_long_lines_of_whole_numbers_are_a_table():
+    A = np.arange(36_000).reshape(3, -1) * 7919 % 101
+    text = "\n".join(",".join(map(str, row)) for row in A)
+    assert_array_equal(read_as_stored(text.encode()).values, A)
