@@ -67,7 +67,9 @@ def _scores(here: Here, analysis: Analysis, k: int) -> None:
     left, right = st.columns(2)
     with left:
         if len(names) > 1:
-            figure = scatter([Cloud(tr("rows"), scores[:, :2], labels)], names[:2], 370)
+            title, groups = next(iter(analysis.table.groups.items()), ("", None))
+            cloud = Cloud(tr("rows"), scores[:, :2], labels, groups, colour_title=title)
+            figure = scatter([cloud], names[:2], 370)
             meaning = msg("Each point is a row shown here, on the first two components.")
             chart(figure, "sample-scores", meaning)
     with right:
