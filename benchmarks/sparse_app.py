@@ -6,7 +6,6 @@ from tempfile import TemporaryDirectory
 
 import numpy as np
 import scipy.io
-import scipy.sparse
 from playwright.sync_api import Page
 
 from benchmarks.driver import chromium, serve, settle, visit
@@ -15,12 +14,11 @@ from benchmarks.measure import report, zipf_counts
 SHAPE, ENTRIES = (100_000, 30_000), 10_000_000
 
 
-def write_matrices(folder: Path) -> list[Path]:
+def write_matrix(path: Path) -> None:
+    """As Matrix Market, which takes more memory to read than .npz."""
     counts = zipf_counts(*SHAPE, 124).astype(np.int32)
     assert counts.nnz >= ENTRIES
-    scipy.sparse.save_npz(folder / "counts.npz", counts)
-    scipy.io.mmwrite(folder / "counts.mtx", counts)
-    return sorted(folder.iterdir())
+    scipy.io.mmwrite(path, counts)
 
 
 def peak_megabytes(pid: int) -> float:
@@ -60,7 +58,7 @@ def measure(page: Page, path: Path) -> None:
         def row(work: str) -> None:
             peak, seconds = peak_megabytes(server.pid), time.perf_counter() - start
             result = f"{peak:.0f} MB at most, after {seconds:.0f} s"
-            report(f"{path.name}: {work}", result, "≤ 1500 MB", peak <= 1500)
+            report(f"sparse {SHAPE[0]:,}×{SHAPE[1]:,}: {work}", result, "≤ 1500 MB", peak <= 1500)
 
         open_centred(page, server.url, path)
         row("opened, then centred")
@@ -75,10 +73,10 @@ def measure(page: Page, path: Path) -> None:
 
 def main() -> None:
     with TemporaryDirectory() as folder, chromium() as browser:
-        for path in write_matrices(Path(folder)):
-            page = browser.new_page(viewport={"width": 1440, "height": 900})
-            page.set_default_timeout(600_000)
-            measure(page, path)
+        write_matrix(path := Path(folder) / "counts.mtx")
+        page = browser.new_page(viewport={"width": 1440, "height": 900})
+        page.set_default_timeout(600_000)
+        measure(page, path)
 
 
 if __name__ == "__main__":
