@@ -30,6 +30,20 @@ _TOKEN = re.compile(
 )
 _DENIAL = re.compile(_NOT)
 _DENIED_VERB = re.compile(rf"(?:(?:{_AUXILIARY}) ?n[o'’]?t|never) (?!(?:{_OPINION}|{_LINKING}) )")
+# Snowball only strips endings. Forms with a second meaning, such as "left", are not listed.
+_IRREGULAR = dict(
+    pair.split(":")
+    for pair in """
+    children:child men:man women:woman mice:mouse feet:foot teeth:tooth wives:wife knives:knife
+    shelves:shelf ate:eat eaten:eat began:begin begun:begin bought:buy broke:break broken:break
+    brought:bring built:build came:come chose:choose chosen:choose drank:drink drove:drive
+    felt:feel forgot:forget forgotten:forget gave:give given:give went:go gone:go got:get
+    heard:hear kept:keep knew:know known:know lost:lose made:make paid:pay ran:run said:say
+    seen:see sent:send shown:show slept:sleep sold:sell spent:spend spoke:speak spoken:speak
+    taken:take took:take taught:teach told:tell understood:understand woke:wake woken:wake
+    wrote:write written:write
+    """.split()
+)
 _UNSPACED = re.compile(f"[{KANJI}]+|[{KANA}]{{2,}}")
 
 
@@ -74,7 +88,7 @@ class SpacedCutter:
         pieces = spelling.split("-")
         has_parts = len(pieces) > 1 and pieces[0] != "non"
         parts = tuple(self._stem(piece) for piece in pieces if has_parts and len(piece) > 2)
-        return Word(self._stem("".join(pieces)), spelling, parts)
+        return Word(self._stem(_IRREGULAR.get(spelling, "".join(pieces))), spelling, parts)
 
 
 class PairCutter:

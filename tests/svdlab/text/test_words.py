@@ -47,6 +47,8 @@ def test_terms_are_whole_words(text, terms):
         (["movie", "Movies", "movies"], "movies"),
         (["viruses", "virus", "virus"], "virus"),
         (["cookies", "cookie", "cookie"], "cookie"),
+        (["child", "children", "children"], "children"),
+        (["slept", "sleeping", "slept"], "slept"),
         (["wifi", "Wi-Fi", "wi-fi"], "wi-fi"),
     ],
 )
