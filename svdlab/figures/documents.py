@@ -21,8 +21,9 @@ from svdlab.text.topics import map_points
 from svdlab.wording import percent, shortened
 
 # A longer text opens on a click. One past the last size is whole only in the downloads.
-_EXCERPT, _LEAD, _LONGEST = 240, 60, 100_000
-_TYPICAL, _LONGEST_TYPICAL = 3, 5000
+_EXCERPT, _LONGEST = 240, 100_000
+_TYPICAL, _TYPICAL_EXCERPT, _LONGEST_TYPICAL = 3, 80, 5000
+_LONGEST_WORD = 20
 _NAMING_WORDS = 3
 
 
@@ -66,7 +67,9 @@ def _card(corpus: Corpus, index: TextIndex, n: int, group: Group) -> str:
     )
     # Copies of one answer would fill every place.
     texts = list(dict.fromkeys(corpus.texts[row] for row in group.members))[:_TYPICAL]
-    passages = (_passage([(text[:_LONGEST_TYPICAL], False)], len(text)) for text in texts)
+    passages = (
+        _passage([(text[:_LONGEST_TYPICAL], False)], len(text), _TYPICAL_EXCERPT) for text in texts
+    )
     typical = "".join(f"<li>{passage}</li>" for passage in passages)
     title = tr("Group {n}", n=n)
     return (
@@ -84,23 +87,29 @@ def _tag(remark: str) -> str:
     return f'<span class="tag">{html.escape(translated(remark))}</span>' if remark else ""
 
 
-def _passage(pieces: Marked, length: int) -> str:
+def _passage(pieces: Marked, length: int, size: int = _EXCERPT) -> str:
     """A short text whole; of a long one, the part at its first mark, which opens to the rest."""
     starts = list(accumulate((len(text) for text, _ in pieces), initial=0))
-    whole = _between(pieces, 0, length)
-    if length <= _EXCERPT + _LEAD:
+    whole, lead = _between(pieces, 0, length), size // 4
+    if length <= size + lead:
         return whole
     if length > starts[-1]:
         whole += " … <i>" + tr("The rest is in the downloads.") + "</i>"
     first = next((at for at, (_, is_marked) in zip(starts, pieces, strict=False) if is_marked), 0)
-    start = max(min(first - _LEAD, length - _EXCERPT), 0)
-    excerpt = _between(pieces, start, start + _EXCERPT)
-    before, after = "… " * (start > 0), " …" * (start + _EXCERPT < length)
+    text, start = "".join(text for text, _ in pieces), max(min(first - lead, length - size), 0)
+    start, end = _word_start(text, start), _word_start(text, start + size)
+    excerpt = _between(pieces, start, end)
+    before, after = "… " * (start > 0), " …" * (end < length)
     more, less = tr("Read in full"), tr("Show less")
     return (
         f'<details><summary><span class="closed">{before}{excerpt}{after} <u>{more}</u></span>'
         f'<u class="opened">{less}</u></summary>{whole}</details>'
     )
+
+
+def _word_start(text: str, at: int) -> int:
+    """Where to cut without splitting a word, in a script that has spaces."""
+    return at if at >= len(text) else text.rfind(" ", max(at - _LONGEST_WORD, 0), at) + 1 or at
 
 
 def _between(pieces: Marked, start: int, end: int) -> str:

@@ -15,7 +15,9 @@ def test_a_long_text_shows_its_first_match_and_opens_in_full():
     page = document_list(corpus, index, [Entry(1, 0, 0.5)], [index.terms.index("kidneys")])
     excerpt, whole = page.split("</summary>")
     assert "&lt;b&gt;<mark>Kidneys</mark>&lt;/b&gt;" in excerpt
-    assert (excerpt.count("filler"), whole.count("filler"), whole.count(" tail")) == (8, 200, 200)
+    assert (excerpt.count("filler"), whole.count("filler"), whole.count(" tail")) == (9, 200, 200)
+    assert "… filler " in excerpt
+    assert " tail  …" in excerpt
     assert "&lt;a&gt;" in page
     assert "&lt;i&gt;liver" in group_cards(corpus, index, group_documents(index))
 
