@@ -2,16 +2,17 @@
 
 import streamlit as st
 
-from svdcore.messages import msg, plural
+from svdcore.messages import msg, plural, sentences
 from svdlab.locale import tr
 from svdlab.readers.documents import Corpus
 from svdlab.readers.remarks import SheetError
 from svdlab.readers.tables.grid import spread
 from svdlab.studies.topics import Topics, TopicsOptions
 from svdlab.text.cutter import is_japanese
-from svdlab.ui.elements import records
+from svdlab.ui.elements import literal, records
 from svdlab.ui.imports import Controls, import_summary
 from svdlab.ui.page import Page
+from svdlab.wording import quoted
 
 Here = Page[Corpus, TopicsOptions, Topics]
 
@@ -33,6 +34,10 @@ def text_controls(here: Here) -> None:
     with import_summary(here, size, corpus.remarks.notes, corpus.remarks.doubts) as controls:
         if controls:
             _import_controls(here, corpus, controls)
+    if here.workspace.desk.source.files:
+        column = corpus.text_column
+        origin = column and msg("The text is from column {name}.", name=quoted(column))
+        here.head.caption(literal(sentences(size, origin)))
 
 
 def _word_controls(here: Here, corpus: Corpus) -> None:

@@ -30,6 +30,7 @@ def test_a_file_of_numbers_leaves_the_documents_and_is_named_as_one(page, server
     expect(page.get_by_role("alert")).to_contain_text("This is a table of numbers")
     settle(page)
     expect(main).to_contain_text("Still showing survey.csv")
+    expect(main).to_contain_text("Read as 4 documents. The text is from column How was your stay?")
     expect(main).to_contain_text("Fresh bread and <b>good</b> coffee")
     expect(marks).to_have_text(["coffee", "coffee"])
 
