@@ -39,8 +39,8 @@ def draw(here: Here) -> None:
         view = pca_plot.plot(here, found)
     with right:
         pca_plot.show_plot(shares_plot(found, k), "scree-plot")
-        pca_tabs.second_opinions(found)
     here.settings.tabs(pca_tabs.panels(here, found, view, k))
+    pca_tabs.second_opinions(found)
     share_panel(here, k, **({"colour": view.colour.name} if view.colour else {}))
 
 

@@ -69,7 +69,7 @@ def off_axis(labels: Sequence[str], curve: Floats) -> list[int]:
     ]
     if not (usual and strays):
         return []
-    others = np.delete(np.arange(count), strays)
+    others = np.delete(np.arange(count), strays).tolist()
     return strays if ordered_axis([labels[at] for at in others], curve[others]) else []
 
 

@@ -87,6 +87,7 @@ def _names_box(
         key=bound(here, name, chosen, react),
         placeholder=tr("Choose, or type a name") if is_cut else tr("none"),
         accept_new_options=is_cut,
+        select_all=False,
     )
 
 
@@ -127,7 +128,9 @@ def _pivot(here: Here, columns: Columns) -> None:
         key = bound(here, f"pivot{place}", name, partial(choose, place))
         st.selectbox(translated(label), names, names.index(name), key=key)
     if others := {name: name for name in names if name not in pivot}:
-        here.settings.several("keep_apart", msg("Rows also from"), others, placeholder=tr("none"))
+        here.settings.several(
+            "keep_apart", msg("Rows also from"), others, placeholder=tr("none"), select_all=False
+        )
     here.settings.choice("repeats", msg("Repeated lines"), _REPEATS)
 
 
