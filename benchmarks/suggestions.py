@@ -15,10 +15,12 @@ import scipy.sparse
 from benchmarks.measure import peak_bytes, public_file, report
 from svdcore import fit_interactions
 from svdcore.arrays import Indices
+from svdcore.recommenders.comparison import fit_and_test
 from svdcore.recommenders.holdout import LENGTH, Holdout
 from svdcore.recommenders.pairs import Pairs
+from svdlab.readers.logs.log import Log
 from svdlab.readers.logs.read import read_log
-from svdlab.suggestions.recommender import as_weights
+from svdlab.suggestions.recommender import Recommender, as_weights
 
 EASE_PENALTIES = 10, 50, 200, 500, 2000
 # Runs the command, then prints its peak memory in kB. getrusage would count the parent's too.
@@ -141,6 +143,24 @@ def ratings(name: str, path: Path, liked: float, targets: tuple[float, float]) -
         lists = {"ours": ours(given), **rivals}
         marks = {method: score(known, wanted, found)[1] for method, found in lists.items()}
         compare(f"{name}, nDCG@10, {measure}", marks, target)
+    opposite_raters(name, log)
+
+
+def opposite_raters(name: str, log: Log) -> None:
+    """Of ten well-known items, one newcomer loves five and hates five; the other, the reverse."""
+    choices = log.data._replace(values=as_weights(log, log.data.values))
+    ranker = fit_and_test(choices, log.times, np.zeros(len(log.items), bool)).ranker
+    recommender, rng = Recommender(log, choices, ranker, None), np.random.default_rng(0)
+    well_known = np.argsort(-np.bincount(choices.items))[:200]
+    stars = np.repeat([log.data.values.max(), log.data.values.min()], 5)
+
+    def suggested(items: Indices) -> set[int]:
+        picks = dict(zip(items, stars, strict=True))
+        return {one.item for one in recommender.for_newcomer(picks, LENGTH)}
+
+    draws = (rng.choice(well_known, len(stars), replace=False) for _ in range(50))
+    shared = np.mean([len(suggested(items) & suggested(items[::-1])) for items in draws])
+    report(f"{name}, suggestions that opposite raters share", f"{shared:.1f} of {LENGTH}")
 
 
 def main() -> None:

@@ -22,6 +22,7 @@ from svdcore.recommenders.subspace import right_vectors
 _SCALING = -0.25
 # Popularity settles what a history leaves open, but must not outweigh even a single choice.
 _POPULARITY = 0.1
+_SHORT_HISTORY = 10
 _SCORED_CELLS = 1 << 22
 
 
@@ -143,13 +144,13 @@ class Ranker:
     def _pulls(self, histories: Pairs) -> Pairs:
         users, items, weights, _ = histories
         pulls = strengths(weights, self.typical_weight, self.settings.graded)
-        # People mostly meet what is near their taste, so all their dislikes together push less
-        # than one choice pulls. Without a choice, they have only popularity to push against.
-        push = np.where(np.bincount(users, pulls)[users] > 0, 1.0, _POPULARITY)
-        dislikes = -push / np.bincount(users)[users]
-        return histories._replace(
-            values=np.where(weights < 0, dislikes, pulls) * self.scales[items]
-        )
+        met, pulled, disliked = (np.bincount(users, x)[users] for x in (None, pulls, weights < 0))
+        # People mostly meet what is near their taste. So dislikes push at most half as hard as
+        # choices pull, singly and together, and fade in a long history.
+        push = np.minimum(pulled / disliked.clip(1), _SHORT_HISTORY / met).clip(max=1) / 2
+        # Without a choice, there is only popularity to push against.
+        push = np.where(pulled > 0, push, _POPULARITY / met)
+        return histories._replace(values=np.where(weights < 0, -push, pulls) * self.scales[items])
 
 
 def fit_ranker(choices: Pairs, settings: Settings, rank: int) -> Ranker:

@@ -36,6 +36,9 @@ def test_names_keep_the_chosen_item_and_outlast_newer_data():
     app = attach(choose(load(start("recommend"), LOG), item="3"), "names", NAMES)
     assert widget(app.selectbox, "Items that go with").value == "3"
     assert widget(app.selectbox, "Names from column").value == "product_name"
+    assert "4 of 4 items are from column ` product_name `, matched by column ` product_id" in words(
+        app
+    )
     assert suggested(load(app, LOG + b"\ne,4")) == ["Rye", "Egg"]
     widget(app.selectbox, "Names from column").select("category_name").run()
     assert suggested(app) == ["Food (3)", "Food (4)"]

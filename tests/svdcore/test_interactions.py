@@ -95,6 +95,17 @@ def test_newcomers_are_ranked_without_a_refit():
     assert CHOSEN.sum(axis=0)[nobody].tolist() == sorted(CHOSEN.sum(axis=0))[:-11:-1]
 
 
+def test_hits_that_many_people_choose_do_not_fill_the_lists_of_opposite_raters():
+    hits = np.random.default_rng(1).random((len(CHOSEN), 10)) < 0.4
+    choices = np.hstack([CHOSEN & drawn(0.3, seed=2), hits])
+    ranker = fit_ranker(pairs_of(choices), Settings(30, knee=1), 30)
+    items, weights = [0, 1, 2, 3, 4, 20, 21, 22, 23, 24], np.repeat([1, -1], 5)
+    first, second = (
+        set(ranker.lists(one_user(items, sign * weights, 90), 10).items[0]) for sign in (1, -1)
+    )
+    assert len(first & second) <= 1
+
+
 def test_a_dislike_raises_no_score():
     ranker = fit_ranker(pairs_of(CHOSEN), Settings(30), 30)
 

@@ -2,6 +2,7 @@
 
 import io
 import json
+import re
 
 import numpy as np
 import pandas as pd
@@ -12,9 +13,10 @@ from svdcore import InputError
 from svdlab.cli import main
 from svdlab.figures.suggestions import errors_by_k, hits_by_k, item_map
 from svdlab.files import File
-from svdlab.studies.recommend import LOGS, RecommendOptions, files, record, run
+from svdlab.studies.recommend import LOGS, RecommendOptions, files, record, run, summary
 from svdlab.studies.study import Data
 from svdlab.suggestions.catalogue import find_user
+from svdlab.suggestions.verdict import rating_errors
 
 RNG = np.random.default_rng(0)
 GENRE, TASTE = np.arange(45) // 15, np.arange(240) % 3
@@ -127,6 +129,29 @@ def test_the_best_sellers_are_tested_by_time(shop):
     assert set(popular.y) == {test["hit_rate"]["best_sellers"]}
 
 
+@pytest.mark.parametrize(("data", "hidden"), [("shop", "from 2024-02-23"), ("films", "A random")])
+def test_the_sentence_and_the_record_give_the_marks_of_both_lists(data, hidden, request):
+    result = request.getfixturevalue(data)
+    known, wanted = result.comparison.holdout
+    is_wanted, discounts = np.zeros(wanted.shape, bool), 1 / np.log2(np.arange(2, 12))
+    is_wanted[wanted.users, wanted.items] = True
+    ideal = discounts.cumsum()[is_wanted.sum(axis=1).clip(max=10) - 1]
+    hits, ndcg = {}, {}
+    for name, k in ("lists", 3), ("best_sellers", 0):
+        top = result.comparison.ranker.truncate(k).lists(known, 10).items
+        found = np.take_along_axis(is_wanted, top, axis=1)
+        hits[name], ndcg[name] = found.any(axis=1).mean(), (found @ discounts / ideal).mean()
+
+    test = record(result, RecommendOptions(), 3)["held_out"]
+    assert (test["hit_rate"], test["ndcg"]) == (pytest.approx(hits), pytest.approx(ndcg))
+    size, said = summary(result, RecommendOptions(), 3)
+    assert size == "Read as 240 users × 45 items."
+    assert hidden in said
+    assert f"For {hits['lists']:.0%} of {len(is_wanted)} users" in said
+    assert f"against {hits['best_sellers']:.0%} with" in said
+    assert f"is {ndcg['lists']:.3f} against {ndcg['best_sellers']:.3f}." in said
+
+
 @pytest.mark.parametrize(
     ("bought", "words"),
     [(RNG.random(LIKED.shape) < np.linspace(0, 0.3, 45), "no better"), (BOUGHT[:9], "too little")],
@@ -143,12 +168,33 @@ def test_the_error_chart(films):
     assert mean.y[0] == pytest.approx(TRUTH.std(), rel=0.1)
 
 
+def test_the_sentence_on_rating_errors(films):
+    said = rating_errors(films.ratings.evaluation, 3)
+    count, k, model, biases, mean, _, zero_filled = map(float, re.findall(r"\d+(?:\.\d+)?", said))
+    assert (count, k) == (RATED.sum() // 10, 3)
+    assert model < 0.2
+    assert biases == pytest.approx((2 * LIKED).std(), rel=0.1)
+    assert biases < mean == pytest.approx(TRUTH.std(), rel=0.1)
+    assert zero_filled > 1.3 * mean
+
+
+def test_favourites_start_with_the_best_rated(films):
+    user, liked = films.log.users.index("c0"), films.at(None).favourites
+    best = np.argsort(-TRUTH[0] * RATED[0])[:3]
+    assert numbers(films.log.items)[liked(user)[:3]].tolist() == best.tolist()
+
+
 def test_items_that_go_together(shop):
     ids = numbers(shop.log.items)
     companions = shop.at(None).companions(0, 8)
     assert [GENRE[ids[one.item]] for one in companions] == [GENRE[ids[0]]] * 8
     both = BOUGHT.T * 1 @ BOUGHT
     assert [one.shared for one in companions] == [both[ids[0], ids[x.item]] for x in companions]
+    ranker = shop.at(None).ranker
+    points = ranker.V[:, : len(ranker.gains)] * np.sqrt(ranker.gains)
+    points /= np.linalg.norm(points, axis=1, keepdims=True)
+    for item, similarity, shared in companions:
+        assert similarity == pytest.approx(points[0] @ points[item] * shared / (shared + 10), 1e-4)
 
     cloud = item_map(shop.at(3).ranker, shop.catalogue.labels, list(range(45)), 0).data[0]
     genres = GENRE[[int(name[6:]) for name in cloud.hovertext]]
@@ -158,7 +204,7 @@ def test_items_that_go_together(shop):
 
 
 def test_people_with_different_tastes_share_few_suggestions(films):
-    ids, recommender = numbers(films.log.items), films.at(None)
+    ids, recommender = numbers(films.log.items), films.at(3)
     first, second = (films.catalogue.find([f"p{i}", f"p{i + 1}"]) for i in (0, 15))
 
     def suggested(loved, hated):
