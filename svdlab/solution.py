@@ -105,6 +105,8 @@ class Solution:
         if self.system.has_intercept and 0 < residual < spread:
             share = percent(1 - (residual / spread) ** 2)
             explained = msg("The fit explains {share} of the variance of b (R²).", share=share)
+        elif residual and self.system.lacks_intercept:
+            explained = msg("With no intercept, the fit is forced through 0.")
         return sentences(dropped if fit.k < self.problem.rank else None, sizes, explained)
 
     def advice(self) -> str:
@@ -131,30 +133,36 @@ def solve(system: System) -> Solution:
     exact = solve_exactly(system.A, system.b)
     # Where rounding hides a σ, k could not count the exact answer's components.
     agrees = exact and len(exact.null_space) == problem.nullity
-    return Solution(system, problem, exact if agrees else None, _doubts(system.A, problem))
+    return Solution(system, problem, exact if agrees else None, _doubts(system, problem))
 
 
-def _doubts(A: Floats, problem: LeastSquares) -> list[str]:
+def _doubts(system: System, problem: LeastSquares) -> list[str]:
     s, rank = problem.factors.s, problem.rank
-    if rank < len(s):
-        sizes = np.abs(A).max(axis=0)
-        sizes[sizes == 0] = sizes.max() or 1.0
-        if sizes.max() > 1e3 * sizes.min() and svd(A / sizes).rank > rank:
+    condition = s[0] / s[rank - 1] if rank else 1.0
+    is_ill = problem.suggested_k == rank and condition > _ILL_CONDITIONED
+    if not is_ill and rank == len(s):
+        return []
+    sizes = np.abs(system.A).max(axis=0)
+    sizes[sizes == 0] = sizes.max() or 1.0
+    if sizes.max() > 1e3 * sizes.min():
+        evened = svd(system.A / sizes)
+        if evened.rank > rank:
             return [
                 msg(
                     "The columns differ so much in size that rounding hides part of A, and the "
                     "rank is too low. Rescale or centre the largest columns."
                 )
             ]
-    if rank and s[0] > _ILL_CONDITIONED * s[rank - 1] and problem.suggested_k == rank:
-        return [
-            msg(
-                "A is ill-conditioned: rounding alone may leave only {digits} right digits in x, "
-                "and any noise in b fewer.",
-                digits=max(int(-np.log10(EPS * s[0] / s[rank - 1])), 0),
-            )
-        ]
-    return []
+        # Units alone make a large condition number, often with no harm to x.
+        x = problem.factors.solve(system.b) * sizes
+        if evened.condition < _ILL_CONDITIONED and np.allclose(x, evened.solve(system.b), 1e-6, 0):
+            return []
+    doubt = msg(
+        "A is ill-conditioned: rounding alone may leave only {digits} right digits in x, "
+        "and any noise in b fewer.",
+        digits=max(int(-np.log10(EPS * condition)), 0),
+    )
+    return [doubt] * bool(is_ill)
 
 
 def _floats(vector: Vector) -> Floats:

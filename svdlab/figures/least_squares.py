@@ -13,10 +13,11 @@ from svdlab.figures.points import sample_rows
 from svdlab.figures.spectrum import curves
 from svdlab.figures.style import BLUE, GREY, ORANGE, figure, label_axis, literal, titled
 from svdlab.locale import tr, translated
+from svdlab.matrix import is_numbered
 from svdlab.shaping.system import System
 
-# Past this, rows in their order show nothing that b against Ax does not show better.
-_MOST_ROWS_IN_ORDER = 200
+# Past these, rows in their order show nothing that b against Ax does not show better.
+_MOST_NUMBERED_ROWS, _MOST_NAMED_ROWS = 200, 20
 
 
 def solution_curve(x: Floats, labels: Sequence[str]) -> go.Figure:
@@ -30,7 +31,9 @@ def fit_charts(system: System, fitted: Floats, residuals: Floats) -> tuple[go.Fi
     """b with Ax, and the residuals, over the one variable if there is just one."""
     if (column := system.only_variable) is not None:
         places, axis = system.A[:, column], titled(literal(system.col_labels[column]))
-    elif len(fitted) <= _MOST_ROWS_IN_ORDER:
+    elif len(fitted) <= (
+        _MOST_NUMBERED_ROWS if is_numbered(system.row_labels) else _MOST_NAMED_ROWS
+    ):
         places = np.arange(len(fitted), dtype=float)
         axis = label_axis(system.row_labels, 10) | titled(msg("row"))
     else:

@@ -34,6 +34,11 @@ class System:
     has_intercept: bool = False
 
     @property
+    def lacks_intercept(self) -> bool:
+        """Whether a named column is fitted with no constant one, which is rarely what is meant."""
+        return self.b_name != "b" and bool(np.ptp(self.A, axis=0).all())
+
+    @property
     def only_variable(self) -> int | None:
         """The column of a line fit: the one that is not constant."""
         if self.A.shape[1] > 2:
@@ -100,6 +105,14 @@ def with_column_as_b(table: Table, wanted: str | None) -> System:
         raise InputError(
             msg("The table has one column, so b cannot be taken from it. Type b, or give a file.")
         )
+    if wanted in table.groups and wanted not in names:
+        raise InputError(
+            msg(
+                "Column {name} is not among the numbers, so it cannot be b. Choose another, or "
+                "change its role.",
+                name=quoted(wanted),
+            )
+        )
     column = find_column(wanted, names) if wanted else len(names) - 1
     others = [*table.col_labels[:column], *table.col_labels[column + 1 :]]
     note = msg("b is column {name}, and A is the other columns.", name=quoted(names[column]))
@@ -145,9 +158,10 @@ def without_blanks(system: System, drop: bool) -> System:
     blank = in_b | np.isnan(system.A).any(axis=1)
     if not blank.any():
         return system
+    labels = distinct(system.row_labels)
 
     def names(rows: np.ndarray) -> str:
-        return listed(map(quoted, compress(system.row_labels, rows)), 4)
+        return listed(map(quoted, compress(labels, rows)), 4)
 
     if not drop:
         if in_b.any():

@@ -8,6 +8,7 @@ import numpy as np
 
 from svdcore.arrays import frobenius
 from svdcore.messages import msg
+from svdcore.values import is_sparse
 from svdlab.analysis import seconds_to_factor
 from svdlab.examples.systems import EXAMPLES
 from svdlab.exports.tables import Builders, components, matrix_csv
@@ -15,7 +16,9 @@ from svdlab.files import File
 from svdlab.matrix import Matrix
 from svdlab.options import SWITCH, TEXT, WHOLE, Flag, choice, option
 from svdlab.readers.tables import patterns
+from svdlab.readers.tables.outsiders import dwarfing_columns
 from svdlab.shaping import system as systems
+from svdlab.shaping.doubts import open_doubts
 from svdlab.shaping.options import LayoutOptions
 from svdlab.shaping.pipeline import lay_out
 from svdlab.shaping.system import System
@@ -68,7 +71,10 @@ class Solved:
         """Beside those of reading the file."""
         solution = self.solution
         advice = [solution.advice()] * (k > solution.problem.suggested_k)
-        return self.table.doubts + solution.system.doubts + solution.doubts + advice
+        # What shaping suggests, such as a pivot, is for finding components.
+        idle = [suggestion.doubt for suggestion in self.table.suggestions]
+        shaping = [doubt for doubt in self.table.doubts if doubt not in idle]
+        return shaping + solution.system.doubts + solution.doubts + advice
 
     @property
     def ranks(self) -> Ranks:
@@ -78,6 +84,16 @@ class Solved:
 
 
 def _read(files: Sequence[File], overrides: Mapping[str, Any]) -> Data[Matrix]:
+    """Least squares is not swayed by a column in large units, so that is no cause for doubt."""
+    data = _with_every_variable(files, overrides)
+    matrix = data.content
+    if matrix.doubts and not is_sparse(matrix.values):
+        idle = dwarfing_columns(replace(matrix, doubts=[]))
+        matrix.doubts[:] = [doubt for doubt in matrix.doubts if doubt not in idle]
+    return data
+
+
+def _with_every_variable(files: Sequence[File], overrides: Mapping[str, Any]) -> Data[Matrix]:
     """Other pages take a first column such as x or year for labels. Here it is a variable."""
     data = MATRICES.read(files, overrides)
     if "label_columns" in overrides or not (name := _variable_among_labels(data.content)):
@@ -169,7 +185,7 @@ def record(solved: Solved, options: SolveOptions, k: int) -> dict[str, Any]:
     return {
         "shape": solution.system.A.shape,
         "notes": solved.notes,
-        "doubts": solved.matrix.doubts + solved.doubts(k),
+        "doubts": open_doubts(solved.matrix, options) + solved.doubts(k),
         "solutions": solution.count,
         "labels": solution.system.col_labels,
         "x": fit.x.tolist(),

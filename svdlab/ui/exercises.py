@@ -84,7 +84,7 @@ def _answer_form(here: Here, A: Floats, key: str) -> None:
             label_visibility="collapsed",
             persist_state="session",
         )
-        is_asked = columns[0].form_submit_button(tr("Check"), type="primary")
+        is_asked = st.form_submit_button(tr("Check"), type="primary")
     with st.container():
         if is_asked:
             _verdict(here, A, (U, sigma, right), given == "V")

@@ -20,6 +20,19 @@ def test_it_opens_on_an_exact_line_fit():
         "intercept": "17/21",
         "t": "47/35",
     }
+    assert app.dataframe[1].value.iloc[2].tolist() == pytest.approx(
+        ["3", 2, 367 / 105, -157 / 105, "-157/105"]
+    )
+    assert "The largest residual is -1.495, in row ` 3 `" in words(app)
+
+
+def test_the_pseudoinverse_and_the_null_space():
+    app = load(start("solve"), b"[1 2 5; 2 4 10]")
+    assert app.dataframe[1].value["n1"].tolist() == ["2", "-1"]
+    text = words(choose(app, tab="pinv"))
+    assert r"\underbrace{\begin{bmatrix}0.2&0\\0&0\end{bmatrix}}_{\Sigma^+}" in text
+    assert r"\frac{1}{25}&\frac{2}{25}\\[5pt]\frac{2}{25}&\frac{4}{25}" in text
+    assert r"x=A^+b=\begin{bmatrix}1\\2\end{bmatrix}" in text
 
 
 def test_b_is_typed_or_uploaded_and_a_bad_one_leaves_the_table():

@@ -17,7 +17,7 @@ _FEW_ROWS, _FEW_COLUMNS = 5, 2
 
 
 def doubt_dwarfing(matrix: Matrix) -> list[str]:
-    return _dwarfing_columns(matrix) or _dwarfing_rows(matrix)
+    return dwarfing_columns(matrix) or _dwarfing_rows(matrix)
 
 
 def doubt_missing_codes(values: Floats) -> list[str]:
@@ -76,7 +76,7 @@ def _ends_in_sum(values: Floats) -> bool:
     return bool(is_largest and np.allclose(above.sum(axis=0), last, rtol=1e-6, atol=0))
 
 
-def _dwarfing_columns(matrix: Matrix) -> list[str]:
+def dwarfing_columns(matrix: Matrix) -> list[str]:
     values = matrix.values
     if len(values) < (5 if matrix._reading.has_header else 20):
         return []  # a small bare matrix is an exercise, and meant as typed

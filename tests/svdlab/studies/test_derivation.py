@@ -7,7 +7,8 @@ import scipy.sparse
 from numpy.testing import assert_allclose
 
 from svdcore import InputError, svd
-from svdlab.figures.circle import circle_animation
+from svdlab.figures.circle import circle_animation, motion_sentence
+from svdlab.figures.eigen_steps import truncation
 from svdlab.matrix import unlabelled
 from svdlab.stages import at_once
 from svdlab.studies.derivation import STUDY, DerivationOptions, exactly, mark, work_out
@@ -80,6 +81,22 @@ def test_the_letter_is_never_mirrored_on_its_way(matrix):
     assert_allclose(letters[-1], matrix @ letters[0], atol=1e-12)
     maps = [np.linalg.lstsq(letters[0].T, letter.T)[0] for letter in letters]
     assert np.linalg.det(maps).min() > 0
+
+
+def test_the_caption_gives_the_turns_and_stretches():
+    def turn(degrees):
+        cos, sin = np.cos(np.radians(degrees)), np.sin(np.radians(degrees))
+        return np.array([[cos, -sin], [sin, cos]])
+
+    assert motion_sentence(svd(turn(30) @ np.diag([5, 2]) @ turn(-20))) == (
+        "Vᵀ turns by -20°. Σ stretches the axes by 5 and 2. U turns by 30°."
+    )
+    assert "U mirrors and turns by 30°" in motion_sentence(svd(turn(30) @ np.diag([5, -2])))
+
+
+def test_the_error_of_keeping_k_is_made_of_the_dropped_sigma():
+    pieces = truncation(svd(np.diag([3.0, 12, 4])), 1).pieces
+    assert pieces[1] == r"\|A-A_k\|_F=\sqrt{4^2+3^2}=5"
 
 
 def test_a_sparse_matrix_is_made_dense_only_within_the_limit(monkeypatch):

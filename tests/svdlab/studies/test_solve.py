@@ -119,6 +119,8 @@ def test_a_b_from_a_file_is_shared_as_typed():
         ("n,a,y\np,1,2\nq,,3\nr,3,1", {}, "A has blank cells in these rows: “q”"),
         ("[1 2; 3 4]", {"b": "z"}, "no column “z”"),
         ("[1; 2]", {}, "one column"),
+        ("n,a,y,sex\np,1,2,f\nq,2,1,m", {"b": "sex"}, "“sex” is not among the numbers"),
+        ("n,a,y\np,1,2\np,2,\nr,3,1", {}, r"these rows: “p \(2\)”"),
         ("[1e-300 1e300]", {}, "largest float"),
     ],
 )
@@ -131,6 +133,16 @@ def test_a_rank_lost_to_the_columns_sizes_is_doubted():
     seconds = 1.7e9 + np.arange(50) / 3
     found = solved("t,y\n" + csv(np.column_stack([seconds, np.sin(seconds)])), intercept=True)
     assert "rounding hides part of A" in found.doubts(1)[0]
+
+
+def test_an_ordinary_regression_in_mixed_units_raises_no_doubt():
+    rng = np.random.default_rng(0)
+    rain, people = rng.uniform(1990, 2010, 120), rng.uniform(1e7, 9e8, 120)
+    life = 0.2 * rain - 330 + rng.standard_normal(120)
+    rows = [f"c{i // 20},{rain[i]},{people[i]:.0f},{life[i]}" for i in range(120)]
+    found = solved("\n".join(["country,rain,people,life", *rows]), intercept=True)
+    assert found.solution.problem.factors.condition > 1e10
+    assert STUDY.record(found, SolveOptions(), 3)["doubts"] == []
 
 
 def test_only_truncation_recovers_the_blurred_signal():
@@ -161,6 +173,41 @@ def test_the_line_is_drawn_through_its_points():
     line = np.polyval(np.polyfit(t, y, 1), t)
     assert_allclose([both.data[0].x, both.data[0].y, both.data[1].y], [t, line, y])
     assert_allclose(residuals.data[0].y, y - line)
+
+
+def test_the_sentences_hold_the_right_numbers():
+    solution, t, y = example("line").solution, np.arange(6), [1, 3, 2, 5, 6, 8]
+    x, [squares], *_ = np.polyfit(t, y, 1, full=True)
+    condition = np.linalg.cond(np.vander(t, 2))
+    assert solution.facts() == f"A is 6×2, with rank 2 and condition number {condition:.3g}."
+    assert solution.fit_sentence(solution.fit(2)) == (
+        f"‖x‖ = {np.linalg.norm(x):.4g}, and the residual ‖b − Ax‖ = {squares**0.5:.4g}. "
+        f"The fit explains {np.corrcoef(t, y)[0, 1] ** 2:.1%} of the variance of b (R²)."
+    )
+    solution = example("blurred").solution
+    A, b = solution.system.A, solution.system.b
+    s = np.linalg.svd(A, compute_uv=False)
+    kept, full = (np.linalg.norm(np.linalg.lstsq(A, b, cut)[0]) for cut in (s[12] * 0.99, None))
+    assert f"from {kept:.3g} to {full:.0f} at k = 60" in solution.advice()
+    assert solution.fit_sentence(solution.fit(13)).startswith("k = 13 leaves out 47 components.")
+
+
+def test_a_table_fitted_without_an_intercept_says_so():
+    for text, is_said in ("t,y\n3,5\n1,4\n7,5", True), ("[3 5; 1 4; 7 5]", False):
+        solution = solved(text).solution
+        assert ("no intercept" in solution.fit_sentence(solution.fit(1))) == is_said
+
+
+def test_many_named_rows_are_drawn_against_their_fit():
+    table = np.random.default_rng(0).standard_normal((30, 3))
+    rows = "".join(f"r{i},{a},{c},{y}\n" for i, (a, c, y) in enumerate(table))
+    solution = solved("name,a,c,y\n" + rows).solution
+    fit = solution.fit(2)
+    points = fit_charts(solution.system, fit.fitted, fit.residuals)[0].data[1]
+    fitted = table[:, :2] @ np.linalg.lstsq(table[:, :2], table[:, 2])[0]
+    order = np.argsort(fitted)
+    assert_allclose([points.x, points.y], [fitted[order], table[order, 2]])
+    assert list(points.text) == [f"r{i}" for i in order]
 
 
 def test_the_command(tmp_path, capsys):
