@@ -1,6 +1,9 @@
 import re
 
+import numpy as np
+
 from tests.pages.driving import choose, load, start, walk, widget, words
+from tests.published import DEERWESTER_COUNTS
 
 
 def html(app):
@@ -37,6 +40,21 @@ def test_groups_follow_their_number_and_meet_the_files_columns():
     assert "うるさい" in table["group"][table["mean"].idxmin()]
     widget(app.number_input, "Number of groups").set_value(3).run()
     assert html(app).count("<section>") == len(app.dataframe[0].value) == 3
+
+
+def test_the_energy_and_the_nearest_documents_are_those_of_the_papers_matrix():
+    _, s, Vt = np.linalg.svd(np.array(list(DEERWESTER_COUNTS.values())))
+    app = start("topics", example="deerwester", q="", tab="matrix")
+    assert f"2 topics: {np.sum(s[:2] ** 2) / np.sum(s**2):.1%} of the energy" in words(app)
+    assert "12 terms in 9 documents" in words(app)
+
+    points = Vt[:2].T * s[:2]
+    cosines = points @ points[1] / np.linalg.norm(points, axis=1) / np.linalg.norm(points[1])
+    labels = "c1 c2 c3 c4 c5 m1 m2 m3 m4".split()
+    shown = re.findall(
+        r"document (\w+), score ([\d.]+)", html(choose(app, tab="similar", document="c2"))
+    )
+    assert shown == [(labels[row], f"{cosines[row]:.2f}") for row in np.argsort(-cosines)]
 
 
 def test_an_old_links_stop_words_replace_the_built_in_ones():

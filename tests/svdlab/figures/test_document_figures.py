@@ -1,3 +1,5 @@
+import re
+
 import numpy as np
 from numpy.testing import assert_allclose
 
@@ -22,6 +24,15 @@ def test_a_long_text_shows_its_first_match_and_opens_in_full():
     assert "&lt;i&gt;liver" in group_cards(corpus, index, group_documents(index))
 
 
+def test_a_card_gives_its_groups_size_words_and_typical_text():
+    texts = ["soup bread", "noise wall", "soup salad", "soup bread salad", "noise street"]
+    corpus, index = Corpus(list("abcde"), texts, Remarks()), index_documents(texts)
+    cards = group_cards(corpus, index, group_documents(index, 2)).split("</section>")
+    food, noise = (" ".join(re.sub("<.*?>", " ", card).split()) for card in cards[:2])
+    assert food.startswith("Group 1 3 documents, 60% soup 3 bread 2 salad 2 soup bread salad")
+    assert noise.startswith("Group 2 2 documents, 40% noise 2 wall 1 street 1 noise")
+
+
 def test_the_map_has_each_document_at_its_scores_in_its_colour():
     corpus = EXAMPLES["survey"].load()
     index = index_documents(corpus.texts, 6, weighting="counts")
@@ -34,5 +45,8 @@ def test_the_map_has_each_document_at_its_scores_in_its_colour():
     for trace in document_map(corpus, index, 1, "店舗").data[:3]:
         rows = np.array(corpus.columns["店舗"]) == trace.name
         assert_allclose(np.c_[trace.x, trace.y], scores[rows], atol=1e-4)
+    words, places = document_map(corpus, index, 1, grouping).data[-1], index.counts @ index.svd.Vt.T
+    strongest = np.argsort(-np.linalg.norm(places[:, 1:3], axis=1))[:5]
+    assert_allclose(np.c_[words.x, words.y][:5], places[strongest, 1:3], atol=1e-4)
     ratings = document_map(corpus, index, 1, "満足度").data[0].marker.color
     assert list(ratings) == list(map(float, corpus.columns["満足度"]))

@@ -85,6 +85,26 @@ def test_a_survey_keeps_its_columns_and_is_tabulated_against_its_groups():
     ).all()
 
 
+def test_typical_documents_and_hits_are_the_right_ones(tmp_path, capsys):
+    flags = "-k 8 --groups 6 --query うるさい --out".split()
+    record = command(capsys, DATA / "survey.csv", *flags, tmp_path)
+    documents, groups, search = (
+        pd.read_csv(tmp_path / f"{name}.csv") for name in ("documents", "groups", "search")
+    )
+    for number, members in documents.groupby("group"):
+        scores = members.filter(like="topic ").to_numpy()
+        directions = scores / np.linalg.norm(scores, axis=1, keepdims=True)
+        typical = members.iloc[np.argsort(-directions @ directions.sum(axis=0))[:3]]
+        row, said = groups.iloc[int(number) - 1], record["groups"][int(number) - 1]
+        assert [row["most typical"], row["its text"]] == [*typical.iloc[0][["回答番号", QUESTION]]]
+        assert said["typical"] == typical["回答番号"].astype(str).tolist()
+        assert (said["size"], said["words"]) == (len(members), row["words"].split(", "))
+    assert [int(hit["document"]) for hit in record["hits"]] == search["回答番号"][:10].tolist()
+    assert_allclose([hit["score"] for hit in record["hits"]], search["score"][:10])
+    lift = 0.5 * (search["bm25"] / search["bm25"].max()) ** 4
+    assert_allclose(search["score"], search["similarity"] + lift)
+
+
 def test_the_command_writes_what_the_page_offers(tmp_path, capsys):
     flags = "-k 8 --groups 6 --phrases 露天風呂 --ignore 部屋,スタッフ --parts noun --out"
     record = command(capsys, DATA / "survey.csv", *flags.split(), tmp_path)

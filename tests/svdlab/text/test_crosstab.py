@@ -44,3 +44,11 @@ def test_counts_and_what_they_say(name, values, counts, finding):
     table = tabulate(name, CORPUS.column(name), GROUPING)
     assert (table.values, table.counts.tolist()) == (values, counts)
     assert finding in table.finding
+
+
+def test_a_share_is_of_the_groups_documents():
+    cells = ["north"] * 20 + ["south"] * 15 + ["north"] * 5
+    column = Corpus(COLUMNS["id"], [""] * 40, Remarks(), {"branch": cells}).column("branch")
+    assert tabulate("branch", column, GROUPING).finding == (
+        "“north” stands out in group 1: 100% of its documents, against 62.5% of all."
+    )
