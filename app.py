@@ -8,7 +8,7 @@ from svdlab.figures.live import matrix_payload
 from svdlab.figures.looks import SPANS
 from svdlab.forms import has_full_form
 from svdlab.locale import tr
-from svdlab.studies.decompose import STUDY, look_of, ranks
+from svdlab.studies.decompose import STUDY, look_of
 from svdlab.ui import decompose_tabs
 from svdlab.ui.decompose_tabs import Here
 from svdlab.ui.elements import aside, literal, say
@@ -30,7 +30,7 @@ def draw(here: Here) -> None:
         with here.head:
             aside(analysis.dominance_sentence())
     view = here.work(msg("Packing the factors"), (), 0.0, lambda: matrix_payload(analysis))
-    k = rank_control(here, ranks(factored), view, look_of(factored, here.options))
+    k = rank_control(here, factored.ranks, view, look_of(factored, here.options))
     say(sentences(analysis.kept_sentence(k), analysis.advice_sentence()))
     view_options(here, analysis)
     method_and_checks(here, analysis)

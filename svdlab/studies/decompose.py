@@ -11,7 +11,7 @@ from svdlab.figures.looks import matrix_look
 from svdlab.forms import form_on_offer
 from svdlab.options import SWITCH, WHOLE, choice, option
 from svdlab.studies.matrices import ANNOTATIONS_FILE, MATRICES, Factored, MatrixOptions, factor
-from svdlab.studies.study import Ranks, Study
+from svdlab.studies.study import Study
 from svdlab.wording import number
 
 
@@ -23,10 +23,6 @@ class DecomposeOptions(MatrixOptions):
     cells_of: str = option("A", choice("A", "Ak", "residual", "U", "S", "Vt"), view=True)
     from_row: int = option(1, WHOLE, view=True)
     from_column: int = option(1, WHOLE, view=True)
-
-
-def ranks(factored: Factored) -> Ranks:
-    return Ranks(1, len(factored.analysis.result.s), factored.analysis.advice.k)
 
 
 def look_of(factored: Factored, options: DecomposeOptions) -> dict[str, Any]:
@@ -82,7 +78,7 @@ STUDY = Study(
     MATRICES,
     DecomposeOptions,
     factor,
-    ranks,
+    lambda factored: factored.ranks,
     lambda factored, options, k: decomposition_files(factored.analysis, k, options.form),
     record,
     summary,
