@@ -74,6 +74,7 @@ def matrix_payload(analysis: Analysis) -> bytes:
         "errors": _denoised(analysis.errors, analysis.noise),
         "spectral": _denoised(result.errors("spectral"), result.tolerance),
         "energies": result.energies().tolist(),
+        "numbersInA": int(table.values.size),
         "extraNumbers": n * ("none", "center", "standardize").index(mode),
     }
     return _pack(header, arrays)

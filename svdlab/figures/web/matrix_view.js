@@ -39,7 +39,7 @@ function matrixView(grid, header, arrays, words) {
       [
         words.stored,
         formatCount(k * (m + n + 1) + header.extraNumbers),
-        fill(words.against, { count: formatCount(m * n) }),
+        fill(words.against, { count: formatCount(header.numbersInA) }),
       ],
     ];
   };
