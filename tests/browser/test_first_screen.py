@@ -65,10 +65,22 @@ def test_the_factors_dim_past_k_and_are_marked_together(page, server):
         heights = re.findall("v-([.0-9]+)", page.locator(".svd-kept-bars").get_attribute("d"))
         assert_allclose(np.array(heights, float) / float(heights[0]), S[:k] / S[0])
 
+    error = np.linalg.norm(S[2:])
+    expect(page.locator(".svd-figures dd")).to_have_text(
+        [
+            f"{100 * (S[:2] ** 2).sum() / (A**2).sum():.3g}%",
+            f"{error:.4g} ({100 * error / np.linalg.norm(A):.3g}% of ‖A‖)",
+            f"{S[2]:.4g}",
+            "30 (against 48)",
+        ]
+    )
+
     plot(page, "sigma").focus()
     page.keyboard.press("ArrowRight")
     page.keyboard.press("ArrowRight")
     expect(plot(page, "sigma").locator(".svd-tip")).to_contain_text(f"σ₃ = {S[2]:.6g}")
+    own, first = (100 * (part**2).sum() / (A**2).sum() for part in (S[2], S[:3]))
+    expect(plot(page, "sigma")).to_contain_text(f"Its share: {own:.3g}% first 3: {first:.3g}%")
     for name, at, size in ("u", "x", "width"), ("sigma", "x", "width"), ("vt", "y", "height"):
         whole = plot(page, name).bounding_box()
         band = plot(page, name).locator(".svd-band").bounding_box()

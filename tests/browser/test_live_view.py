@@ -141,4 +141,8 @@ def test_a_picture_is_clipped_not_stretched(page, server):
         [best_rank(pixels[..., c].astype(float), 7) for c in range(3)], axis=2
     ).clip(0, 255)
     assert_allclose(canvas_pixels(page, 1)[..., :3], expected, atol=0.6)
+    decibels = 10 * np.log10(255**2 / np.mean((expected.round() - pixels) ** 2))
+    expect(page.locator(".svd-figures dd")).to_have_text(
+        [f"{decibels:.1f} dB (higher is closer)", "1,491 (against 3,600)", "41.4%"]
+    )
     assert_allclose(Image.open(io.BytesIO(download(page, "as PNG"))), expected, atol=0.51)

@@ -63,6 +63,7 @@ def test_worst_fit_finds_the_largest_residuals():
     app = choose(load(start(), labelled_csv(A)), k="2", tab="worst")
     i, j = np.unravel_index(abs(RESIDUAL).argmax(), A.shape)
     assert f"row ` row {i} `, column ` col {j} `: {A[i, j]:g}, missed" in words(app)
+    assert f"missed by {abs(RESIDUAL).max():.4g}." in words(app)
     assert_allclose(cells(traces(app)[0]), abs(RESIDUAL))
     by_row = np.sqrt((RESIDUAL**2).mean(axis=1))
     rows, worst_cells = (table.value for table in app.dataframe[-2:])

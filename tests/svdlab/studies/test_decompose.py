@@ -130,3 +130,20 @@ def test_a_sparse_matrix_is_inspected_and_reproduced_as_a_dense_one(prep, tmp_pa
     assert_allclose(found["s"], s[:3])
     assert_allclose(found["U"], read(files, "U.csv")[:, :3], atol=1e-5)
     assert found["error"] == pytest.approx(np.linalg.norm(COUNTS - Ak))
+
+
+@pytest.mark.parametrize(("prep", "whole"), [("none", "energy"), ("standardize", "variance")])
+def test_the_summary_gives_numpys_numbers(prep, whole):
+    factored, options = run(unlabelled(A), prep=prep)
+    _, s, Ak = by_numpy(A, prep, 2)
+    kept = np.cumsum(s**2) / (s**2).sum()
+    size, sigma, facts, advice, at_k = STUDY.summary(factored, options, 2)
+    assert size == "Matrix: 9×5"
+    assert_allclose(np.array(sigma.removeprefix("σ: ").split(", "), float), s, rtol=1e-8)
+    assert facts.startswith(f"Rank 5, condition number {s[0] / s[-1]:.3g}.")
+    assert advice.startswith(f"Suggested k: {np.argmax(kept >= 0.9) + 1}. That is the least k")
+    error, share = re.fullmatch(
+        rf"At k = 2 the Frobenius error is (.+)\. 2 components keep (.+)% of the {whole}\.", at_k
+    ).groups()
+    assert float(error) == pytest.approx(np.linalg.norm(A - Ak))
+    assert float(share) == pytest.approx(100 * kept[1], abs=0.05)
