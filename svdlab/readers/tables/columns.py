@@ -18,6 +18,7 @@ from svdlab.wording import quoted
 
 _MOST_GROUPS = 50
 _NUMBER_WITH_EXTRAS = re.compile(r"[<>≤≥~±]? ?[-+]?\d[\d.,]*( ?[^\d\s/:.,_-].{0,9}|( [\d.,-]+)+)?")
+_PERIOD = re.compile(r"\d{4} ?(年.*|[QMHWK]\d+)|\d\d?(月.*|[日時期])")
 
 
 @dataclass(frozen=True)
@@ -96,9 +97,9 @@ def _doubt_near_numbers(body: Body, columns: list[int], remarks: Remarks) -> Non
     """A column that is nearly numbers must not vanish without a word."""
     for column in columns:
         filled = [cell for cell in body.texts(column)[:200] if cell]
-        near = [cell for cell in filled if _NUMBER_WITH_EXTRAS.fullmatch(cell)]
+        near = [x for x in filled if _NUMBER_WITH_EXTRAS.fullmatch(x) and not _PERIOD.fullmatch(x)]
         is_near = 10 * body.numbers[column] >= len(body) or 2 * len(near) > len(filled)
-        # One text throughout, such as 2020年, is a heading and not a spoilt measurement.
+        # One text throughout, such as 5 kg, is a heading and not a spoilt measurement.
         if body.words[column] and is_near and (len(set(filled)) > 1 or len(body) < 3):
             example = next((cell for cell in filled if not cell.replace(".", "").isdigit()), "")
             remarks.doubts.append(

@@ -144,6 +144,8 @@ def _by_order(row: _Row) -> _Verdict | None:
         return None
     if not (row.is_ordered or (row.first_kind == WORD and _are_codes(row.own))):
         return None
+    if row.first_kind == WORD and len(row.own) > 20 and row.is_alone_in(patterns.is_monotonic):
+        return _Verdict(True)
     why = msg("{place} starts without a number, unlike the rows below.", place=row.place)
     is_scale = len(row.own) > 2 and (row.has_axis or patterns.is_evenly_spaced(row.own))
     is_scale = is_scale and not patterns.is_evenly_spaced(row.body[0])

@@ -107,8 +107,9 @@ def _total_rows(grid: Grid, remarks: Remarks) -> int:
 def _given_names(grid: Grid, rows: list[int], width: int) -> list[str]:
     levels = [list(map(clean_label, grid.cells(row))) for row in rows]
     size = max(map(len, levels))
-    if size == width - 1 and (grid.quotes_first_column or grid.separator == " "):
-        # R leaves out the cell above the row names.
+    # R leaves out the cell above the row names. A separator may also end every row but the header.
+    is_shifted = grid.quotes_first_column or grid.filled_width(-1) == width
+    if size == width - 1 and is_shifted:
         levels, size = [["", *level] for level in levels], width
     levels = [level + [""] * (size - len(level)) for level in levels]
     # Group names above a full row of names add nothing.
