@@ -9,6 +9,13 @@ from svdlab.readers.remarks import Remarks
 from svdlab.readers.tables import patterns
 from svdlab.readers.tables.body import Body
 from svdlab.readers.tables.numbers import is_number
+from svdlab.readers.tables.suspects import (
+    LEADING,
+    doubt_suspects,
+    is_constant,
+    is_serial,
+    named_like_ids,
+)
 
 _SEQUENCE = re.compile(r"(?i)#?(chr|chrom(osome)?([ _.]name)?|seqnames?|contig|scaffold|strand)")
 _POSITION = re.compile(
@@ -18,13 +25,9 @@ _POSITION = re.compile(
 _EXTENT = re.compile(r"(?i)((gene|transcript|eff(ective)?)[ _.]?)?(length|width)")
 _GENE = re.compile(
     r"(?i)(ens|ensembl|entrez)?[ _.]?(gene|transcript)([ _.]?(id|name|symbol))?|target_id|"
-    r"(hgnc|hugo|mgi)?[ _.]?symbol"
+    r"(hgnc|hugo|mgi)?[ _.]?symbol|eff(ective)?[ _.]?length"
 )
 _PERIOD = re.compile(r"(?i)(.*[ _.])?(year|month|date|period)|.*(年度?|年次|時間軸)")
-_CALENDAR = re.compile(r"(?i)y(ea)?r|yy(yy)?|mo(nth)?|da?y|doy|年度?|西暦|月|日")
-_MASS = re.compile(r"(?i)(.*[ _.])?m[/.]?z(med)?")
-_RETENTION = re.compile(r"(?i)(.*[ _.])?(rt(med)?|retention[ _.]time)( ?[(\[].*)?")
-_LEADING = 12  # what describes a row stands before its measurements
 
 
 def gene_positions(body: Body) -> list[int]:
@@ -49,7 +52,7 @@ def measurements(body: Body, columns: list[int], keys: list[int], remarks: Remar
         if aside and body.numbers[kept].any():
             remark(body, sorted(aside), remarks)
             columns = kept
-    _doubt_suspects(body, columns, remarks)
+    doubt_suspects(body, columns, remarks)
     return columns
 
 
@@ -66,7 +69,9 @@ def _repeated_axes(body: Body, columns: list[int], keys: list[int]) -> list[int]
     if len(keys) != 1 or len(body) < 3:
         return []
     axis, name = body.values(keys[0]), body.given[keys[0]].rpartition(" ")[2]
-    alike = [c for c in columns if (name in body.given[c] if name else not body.given[c])]
+    alike = [columns[i] for i in np.flatnonzero(body.top_values(columns)[1] == axis[1])]
+    if patterns.is_counter(axis):  # data may count up too, so the names must agree
+        alike = [c for c in alike if (name in body.given[c] if name else not body.given[c])]
     return [column for column in alike if np.array_equal(body.values(column), axis)]
 
 
@@ -79,19 +84,14 @@ def _constant_codes(body: Body, columns: list[int], keys: list[int]) -> list[int
         name, values = body.given[column], body.values(column)
         is_code = patterns.is_code_name(name) or _PERIOD.fullmatch(name) or values[0] >= 1e6
         is_code = (is_code and patterns.is_whole(values)) or _precedes_text(body, column)
-        if is_code and _is_constant(body, column):
+        if is_code and is_constant(body, column):
             found.append(column)
     return found
 
 
-def _is_constant(body: Body, column: int) -> bool:
-    values = body.values(column)
-    return bool((values == values[0]).all())
-
-
 def _precedes_text(body: Body, column: int) -> bool:
     """Whether a column stands before text, which in turn stands before most of the numbers."""
-    texts = np.flatnonzero((body.words > body.numbers)[: min(_LEADING, body.cells.width // 2)])
+    texts = np.flatnonzero((body.words > body.numbers)[: min(LEADING, body.cells.width // 2)])
     return len(body) > 7 and bool((texts > column).any())
 
 
@@ -108,29 +108,18 @@ def _ids(body: Body, columns: list[int], keys: list[int]) -> list[int]:
         columns = [column for column in columns if column != body.present[0]]
     named = [
         column
-        for column in _named_like_ids(body, columns)
+        for column in named_like_ids(body, columns)
         if (
             patterns.is_whole(body.filled_values(column))
             if patterns.is_code_name(body.given[column])
-            else _is_serial(body, column) and patterns.is_counter(body.values(column))
+            else is_serial(body, column) and patterns.is_counter(body.values(column))
         )
     ]
-    leading = columns[: min(_LEADING, len(columns) - 1)]
+    leading = columns[: min(LEADING, len(columns) - 1)]
     padded = list(filter(body.has_padded_codes, leading))
     if 2 * len(padded) > len(columns):  # every number is written at a fixed width
         padded = []
     return named + padded + [c for c in leading if patterns.are_dates(body.values(c))]
-
-
-def _named_like_ids(body: Body, columns: list[int]) -> list[int]:
-    """Or left without a name. The names of most wide tables end in a digit, and no id's does."""
-    names = ((c, body.given[c]) for c in columns if body.has_header)
-    return [c for c, x in names if not x or (not x[-1].isdigit() and patterns.is_id_name(x))]
-
-
-def _is_serial(body: Body, column: int) -> bool:
-    values = body.values(column)
-    return len(values) > 2 and patterns.is_whole(values) and patterns.are_distinct(values)
 
 
 def _note_declared(body: Body, columns: list[int], remarks: Remarks) -> None:
@@ -173,45 +162,6 @@ def _doubt_ids(body: Body, columns: list[int], remarks: Remarks) -> None:
             names=body.named(columns),
         )
     )
-
-
-def _doubt_suspects(body: Body, columns: list[int], remarks: Remarks) -> None:
-    """Columns that stay in the matrix, though they may only say which row it is."""
-    others = [column for column in columns if column != body.present[0]]
-    suspects = {column for column in _named_like_ids(body, others) if _is_serial(body, column)}
-    if body.has_header and len(body) > 7 and len(columns) > 2:
-        suspects.update(_coordinates(body, others[:_LEADING]), _few_constants(body, columns))
-    if suspects:
-        remarks.doubts.append(
-            plural(
-                "Read as data, though it may be an id, a date or a code: {names}. If it is no "
-                "measurement, change its role.",
-                "Read as data, though they may be ids, dates or codes: {names}. If they are no "
-                "measurements, change their roles.",
-                len(suspects),
-                names=body.named(sorted(suspects)),
-            )
-        )
-
-
-def _coordinates(body: Body, columns: list[int]) -> list[int]:
-    """Parts of a date that run through the rows, and the mass and time that identify a peak."""
-    dates = [c for c in columns if _CALENDAR.fullmatch(body.given[c]) and _is_stepping(body, c)]
-    peak = [[c for c in columns if x.fullmatch(body.given[c])] for x in (_MASS, _RETENTION)]
-    return dates + (peak[0] + peak[1] if all(peak) else [])
-
-
-def _is_stepping(body: Body, column: int) -> bool:
-    values = body.values(column)
-    return patterns.is_whole(values) and bool((np.abs(np.diff(values)) <= 1).mean() > 0.7)
-
-
-def _few_constants(body: Body, columns: list[int]) -> list[int]:
-    """Zeros may be counts of what was never seen, and ones the intercept of a regression."""
-    top = body.top_values(columns)
-    steady = np.flatnonzero((top == top[0]).all(axis=0) & ~np.isin(top[0], (0, 1)))
-    is_few = 2 * len(steady) <= len(columns) and len(steady) <= _LEADING
-    return [columns[i] for i in steady if is_few and _is_constant(body, columns[i])]
 
 
 _RULES = (

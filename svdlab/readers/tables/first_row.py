@@ -1,18 +1,22 @@
 """Where the numbers of a table begin, below any rows that only describe its columns."""
 
+import re
+
 import numpy as np
 
 from svdcore.arrays import Indices
 from svdcore.messages import plural
 from svdlab.readers.tables.cells import HEAD_ROWS
-from svdlab.readers.tables.numbers import BLANK, WORD
+from svdlab.readers.tables.numbers import BLANK, WORD, is_number
 from svdlab.readers.tables.tally import Tally
+
+_DIGIT = re.compile("[0-9]")
 
 
 def first_data_row(table: Tally, doubts: list[str]) -> int:
     """Rows of numbers above the header are passed over if they look like annotations."""
     rows = _below_sparse_details(table, _rows_of_numbers(table))
-    if (start := _below_odd_labels(table, rows)) is not None:
+    if start := _below_odd_labels(table, rows) or _below_words(table, rows):
         doubts.append(_annotation_doubt(table, int(np.count_nonzero(rows < start)), start))
         return start
     for row in range(rows[0] + 1, min(HEAD_ROWS, rows[-1])):
@@ -49,17 +53,38 @@ def _below_sparse_details(table: Tally, rows: Indices) -> Indices:
 def _below_odd_labels(table: Tally, rows: Indices) -> int | None:
     """Where numbers, dates or ids label the rows, those above with other labels describe them.
 
-    A first row called Control is data, so the last of them must hold words in place of numbers.
+    A first row called Control is data, so the last of them must hold words in place of numbers,
+    or several must stand above a column of plain numbers.
     """
     labels = table.grid.column(0, range(min(len(table.fits), 2 * HEAD_ROWS)))
-    odd = [row for row, label in enumerate(labels) if not any(map(str.isdigit, label))]
+    is_usual = is_number if table.numeric[0] else _DIGIT.search
+    odd = [row for row, label in enumerate(labels) if not is_usual(label)]
     start = max((row for row in odd if row < HEAD_ROWS), default=0) + 1
     if not rows[0] < start - 1 or len(rows[rows >= start]) < max(8, start):
         return None
     is_wordy = 2 * table.words[start - 1] > table.numeric.sum() or is_bare_label(table, start - 1)
-    are_odd = set(odd).issuperset(rows[rows < start].tolist())
+    is_wordy = is_wordy or (table.numeric[0] and np.count_nonzero(rows < start) > 2)
+    before = [*rows[rows < start - 1].tolist(), start - 1]
+    names = {labels[row] for row in before if row in odd and table.cells.kinds[row, 0] == WORD}
     is_clean = not table.words[start : start + 8].any() and table.numbers[start]
-    return start if is_wordy and are_odd and is_clean else None
+    return start if is_wordy and len(names) == len(before) and is_clean else None
+
+
+def _below_words(table: Tally, rows: Indices) -> int | None:
+    """A row of different words in every column of numbers ends the head, if many rows follow."""
+    width = table.numeric.sum()
+    for row in map(int, np.flatnonzero((table.fits & (table.words == width))[:HEAD_ROWS])[::-1]):
+        before, after = rows[rows < row], rows[rows > row]
+        is_few = len(before) < len(after) / 3 and width > 2 and len(after) > 7
+        if not (is_few and table.cells.kinds[before, 2:].any()):
+            continue
+        words = set(np.array(table.cells.texts(row))[table.numeric])
+        is_headless = not table.words[:row].any()
+        is_new = table.grid.rows[row] not in table.grid.rows[:row]
+        are_names = len(words) == width if is_headless else len(words) > 1
+        if is_new and are_names and not table.has_years(before[0]):
+            return None if table.words[after[:8]].any() else int(after[0])
+    return None
 
 
 def _are_annotations(

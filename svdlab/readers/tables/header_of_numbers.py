@@ -91,7 +91,9 @@ def numbers_are_header(table: Tally, index: int, header: list[int], doubts: list
     has_gaps = bool(header) and bool((cells.kinds[header[-1], table.numeric] == BLANK).any())
     row = _Row(table, index, table.row_numbers(index), body, bool(header), has_gaps)
     is_off_axis = row.first_kind == BLANK and len(body) > 7 and row.has_axis
-    if not len(body) or (header and not (has_gaps or is_off_axis or table.has_years(index))):
+    is_under_groups = bool(header) and len(set(cells.texts(header[-1]))) < cells.width
+    continues = has_gaps or is_off_axis or (is_under_groups and patterns.names_rows(row.corner))
+    if not len(body) or (header and not (continues or table.has_years(index))):
         return False
     rules = [_by_corner]
     if row.below.size:
@@ -142,14 +144,17 @@ def _by_order(row: _Row) -> _Verdict | None:
         if is_map and row.is_alone_in(lambda x: len(x) > 4 and patterns.is_evenly_spaced(x[1:])):
             return _Verdict(True, _unlikeness(row, in_order=True, is_apart=False))
         return None
-    if not (row.is_ordered or (row.first_kind == WORD and _are_codes(row.own))):
+    has_ids = _are_codes(row.table.cells.values[row.index + 1 :, 0], 8)
+    are_names = (row.first_kind == WORD or has_ids) and _are_codes(row.own)
+    if not (row.is_ordered or are_names):
         return None
     if row.first_kind == WORD and len(row.own) > 20 and row.is_alone_in(patterns.is_monotonic):
         return _Verdict(True)
     why = msg("{place} starts without a number, unlike the rows below.", place=row.place)
     is_scale = len(row.own) > 2 and (row.has_axis or patterns.is_evenly_spaced(row.own))
     is_scale = is_scale and not patterns.is_evenly_spaced(row.body[0])
-    return _Verdict(row.first_kind == WORD or row.has_index or row.counts_up or is_scale, why)
+    is_indexed = row.has_index or row.counts_up
+    return _Verdict(row.first_kind == WORD or are_names or is_indexed or is_scale, why)
 
 
 def _by_words(row: _Row) -> _Verdict | None:
@@ -182,14 +187,14 @@ def _by_odd_label(row: _Row) -> _Verdict | None:
 
 
 def _by_sample_numbers(row: _Row) -> _Verdict | None:
-    """Different whole numbers, written or ordered as no row of counts below them is."""
-    if not (row.has_labels and len(row.body) > 5 and _are_codes(row.own, 2)):
+    """Whole numbers, written or ordered as no row of counts below them is."""
+    if not (row.has_labels and len(row.body) > 5 and patterns.is_whole(row.own)):
         return None
     written = row.table.grid.cells(row.index)[-len(row.own) :]
     is_padded = any(map(patterns.PADDED.fullmatch, written))
     is_padded &= not any(map(patterns.PADDED.fullmatch, row.labels(row.table.used_width - 1)))
     is_close = row.is_alone_in(lambda x: len(x) > 2 and 0 < np.ptp(x) < 0.1 * x.min())
-    is_sorted = row.is_alone_in(lambda x: len(x) > 4 and patterns.is_monotonic(x))
+    is_sorted = row.is_alone_in(lambda x: len(x) > 4 and x[0] < x[-2] and min(np.diff(x)) >= 0)
     return _Verdict(True, _could_name(row)) if is_padded or is_close or is_sorted else None
 
 
@@ -233,9 +238,10 @@ def _unlikeness(row: _Row, in_order: bool, is_apart: bool) -> str:
 def _by_lack_of_names(row: _Row) -> _Verdict | None:
     """A long table that names its rows seldom leaves its columns without names."""
     is_long = len(row.body) > 5 and not row.is_under_words
-    if not (is_long and row.has_labels and _are_codes(row.own)):
+    is_plain = patterns.is_whole(row.own) or (row.is_ordered and patterns.is_whole(row.below))
+    if not (is_long and row.has_labels and is_plain and len(set(row.own)) > 1):
         return None
-    if re.search(r"\d", row.corner) or row.corner == row.labels(0)[0]:
+    if re.search(r"\d", row.corner) or row.corner in row.labels(0):
         return None  # a label like any other
     return _Verdict(False, _could_name(row))
 

@@ -1,5 +1,8 @@
 """Finding the header of a table of numbers, and the names that it gives the columns."""
 
+import re
+from itertools import compress
+
 import numpy as np
 
 from svdcore.messages import msg
@@ -10,6 +13,8 @@ from svdlab.readers.tables.header import Header, joined_names
 from svdlab.readers.tables.header_of_numbers import header_doubt, numbers_are_header
 from svdlab.readers.tables.numbers import BLANK, MISSING, NUMBER, WORD, clean_label
 from svdlab.readers.tables.tally import Tally
+
+_CENSORED = re.compile(r"(?i)\s*(< ?[\w.,]+|bdl|lo[dq]|trace|error)\s*")
 
 
 def header_over_numbers(table: Tally, doubts: list[str], *, strict: bool) -> Header:
@@ -25,11 +30,20 @@ def header_over_numbers(table: Tally, doubts: list[str], *, strict: bool) -> Hea
         rows = [*(rows if above == start - 1 else []), start]
         return Header(rows, _first_body_row(table, rows))
     if rows:
-        return _header_of_words(table, rows, doubts)
+        data = next((row for row in rows[1:] if _is_censored(table, row)), None)
+        if data is None:
+            return _header_of_words(table, rows, doubts)
+        return Header(rows[: rows.index(data)], data)
     if above >= 0 and strict:
         _check_title(table, above, start, doubts)
     marked = [row for row in range(above + 1, start) if MISSING in table.cells.kinds[row]]
     return Header([], min([start, *marked]))
+
+
+def _is_censored(table: Tally, row: int) -> bool:
+    """A row of data may have more cells such as <0.01 than numbers."""
+    words = np.array(table.cells.texts(row))[table.numeric & (table.cells.kinds[row] == WORD)]
+    return len(words) > 0 and all(map(_CENSORED.fullmatch, words))
 
 
 def _header_of_words(table: Tally, rows: list[int], doubts: list[str]) -> Header:
@@ -53,8 +67,9 @@ def _first_body_row(table: Tally, header: list[int]) -> int:
     if row + 1 >= len(kinds):
         return row
     if table.numbers[row]:
-        texts = np.array(table.cells.texts(row))[table.numeric].tolist()
-        return row + (not table.words[row + 1 : row + 20].any() and are_units_with_factors(texts))
+        if not table.words[row] or table.words[row + 1 : row + 20].any():
+            return row
+        return row + are_units_with_factors(list(compress(table.cells.texts(row), table.numeric)))
     labels = (kinds[row + 1] == WORD) & ~table.numeric
     lacks_label = labels.any() and WORD not in kinds[row, labels]
     is_name = kinds[row, 0] == WORD and table.grid.filled_width(row) == 1

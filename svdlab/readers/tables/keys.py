@@ -170,20 +170,26 @@ def _named_id(first: _First) -> _Verdict | None:
 
 def _even_steps(first: _First) -> _Verdict | None:
     values = first.values
-    if len(values) < 8 or not patterns.is_evenly_spaced(values, _AXIS_SLACK):
+    is_even = patterns.is_evenly_spaced(values) or patterns.is_mostly_even(values)
+    if len(values) < 8 or not (is_even or patterns.is_evenly_spaced(values, _AXIS_SLACK)):
         return None
     rest = first.body.top_values(first.others[:20])
     if 2 * sum(map(patterns.is_evenly_spaced, rest.T)) > rest.shape[1]:
         return None  # a matrix made by a formula
-    ends = {"first": values[0], "last": values[-1]}
+    filled = first.body.filled_values(first.index)
+    ends = {"first": filled[0], "last": filled[-1]}
     why = msg(
         "{column} runs in even steps, {first:g}…{last:g}, like an axis.",
         column=first.subject,
         **ends,
     )
     is_apart = bool(values.min() > 10 * np.abs(np.nan_to_num(rest)).max())
-    is_even = len(values) >= 200 or patterns.is_evenly_spaced(values)
-    return _Verdict(is_apart or (first.heads_table and is_even), why)
+    return _Verdict(is_apart or (first.heads_table and (is_even or len(values) >= 200)), why)
+
+
+def _serial(first: _First) -> _Verdict | None:
+    why = msg("{column} holds a different whole number for each row.", column=first.subject)
+    return _Verdict(first.heads_table, why) if patterns.are_serial(first.values) else None
 
 
 def _large_ids(first: _First) -> _Verdict | None:
@@ -209,5 +215,6 @@ _RULES = (
     _dates_in_digits,
     _named_id,
     _even_steps,
+    _serial,
     _large_ids,
 )

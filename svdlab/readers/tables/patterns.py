@@ -21,7 +21,8 @@ _CODE_NAME = re.compile(
 )
 _ID_NAME = re.compile(
     r"(?i)#|no\.?|nr\.?|n°|idx|index|row|rownames?|obs|case|sample|subject|name|label|serial|record|"
-    r"year|date|.*[ _]no\.?|年度?|西暦|連番|名前"
+    r"participant|respondent|"
+    r"year|date|.*[ _]no\.?|年[度次]?|西暦|連番|名前"
 )
 _SUBJECT = re.compile(
     rf"(?i)#? ?({_SUBJECTS}|sample|mirna|metabolite|compound|lipid|peptide|analyte)s?"
@@ -30,7 +31,7 @@ _SUBJECT = re.compile(
 )
 AXIS_NAME = re.compile(
     r"(?i)(wave[ _]?(length|number)s?|wave|lambda|λ|w[ln]|nm|cm-1|cm\^-1|1/cm|ppm|m/z|2 ?theta|2θ|"
-    r"(raman|chemical)[ _]?shift|angle|depth|freq(uency)?|energy|channel|pixel|"
+    r"(raman|chemical)[ _]?shift|angle|depth|eV|freq(uency)?|energy|channel|pixel|"
     r"(retention |elapsed )?time(stamp)?)([ _/(\[].*)?|(波長|波数|周波数|時間|時刻)([ (（\[/].*)?"
 )
 PADDED = re.compile(r"\s*0\d+\s*")
@@ -79,6 +80,25 @@ def is_evenly_spaced(values: Floats, slack: float = 0.05) -> bool:
     return (
         len(values) > 2 and is_monotonic(values) and bool(steps.max() <= (1 + slack) * steps.min())
     )
+
+
+def is_mostly_even(values: Floats) -> bool:
+    """In steps or in ratios, but for a few gaps, repeats or joins between detectors."""
+    known = values[~np.isnan(values)]
+    if len(known) < 20 or len(np.unique(known)) < 0.9 * len(known):
+        return False
+    scales = [known, np.log(known)] if known.min() > 0 else [known]
+    return any(
+        np.isclose(steps, np.median(steps), rtol=0.03, atol=0).mean() >= 0.9
+        for steps in map(np.diff, scales)
+    )
+
+
+def are_serial(values: Floats) -> bool:
+    """Whole numbers so close together that measurements would repeat."""
+    known = values[~np.isnan(values)]
+    is_dense = len(known) >= 20 and np.ptp(known) < 3 * len(known)
+    return bool(is_dense and is_whole(known) and are_distinct(known))
 
 
 def are_distinct(values: Floats) -> bool:

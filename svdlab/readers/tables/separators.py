@@ -58,8 +58,15 @@ def choose_separator(sample: list[str], prose: bool) -> str:
     return max(splitting, key=merits.__getitem__, default=JOINER)
 
 
+def _with_numbers(sample: list[str]) -> list[str]:
+    """Settings may outnumber the rows. They are mostly letters, and a row is mostly digits."""
+    lines = [line for line in sample if re.search(r"\d", line)] or sample
+    rows = [x for x in lines if sum(map(str.isdigit, x[:200])) > 2 * sum(map(str.isalpha, x[:200]))]
+    return rows if 4 < len(rows) < len(lines) / 2 else lines
+
+
 def _merit(sample: list[str], separator: str, prose: bool) -> _Merit:
-    lines = [line for line in sample if prose or re.search(r"\d", line)] or sample
+    lines = sample if prose else _with_numbers(sample)
     joined = [join_cells(line, separator) for line in lines]
     rows = [
         x.rstrip(JOINER + " ").split(JOINER, _INSPECTED_CELLS)[:_INSPECTED_CELLS] for x in joined

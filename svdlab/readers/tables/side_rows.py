@@ -1,22 +1,22 @@
 """Rows at either end of a table that look like the others, but sum them up or describe them."""
 
 import re
-from itertools import chain
 
 from svdcore.arrays import Floats
 from svdcore.messages import listed, msg, plural
 from svdlab.readers.remarks import Remarks
 from svdlab.readers.tables import patterns
+from svdlab.readers.tables.grid import spread
 from svdlab.readers.tables.numbers import clean_label
 from svdlab.readers.tables.tally import Tally
 from svdlab.wording import quoted
 
-# Programs set their own tallies apart from the user's labels with a prefix, as in __ambiguous.
-_RESERVED = re.compile(r"__?[^\W\d_]")
+# Programs set their own tallies apart from the user's labels with a mark, as in __ambiguous.
+_RESERVED = re.compile(r"(__?|[;>*$~])[^\W\d_]|.*[:：=]$")
 # Or they count, in rows of their own, what fell into none of the others.
 _LEFTOVER = re.compile(
     r"(?i)([a-z]+_)+(unmapped|unassigned|multi_?mapp(ing|ed)|(no)?feature|ambiguous|aligned|unique|"
-    r"aqual)|unmapped|ambiguous"
+    r"aqual)|unmapped|ambiguous|(lower )?detection limits?|lo[dq]|検出限界|定量下限"
 )
 _STATISTIC = re.compile(
     r"(?i)(r?sd|s\.d\.|sem|st(an)?d(ard)?\.? ?(dev(iation)?|err(or)?)?\.?|stdev|variance|%?cv|"
@@ -35,8 +35,9 @@ def below_side_rows(table: Tally, top: int, has_header: bool, remarks: Remarks) 
     labels: list[str] = []
     for row in range(top, len(table.fits) - 5):
         label, codes = clean_label(table.grid.cells(row, 1)[0]), table.row_numbers(row)
-        is_trait = has_header and _TRAIT.fullmatch(label) and _are_few_codes(codes)
-        if not (is_trait or _is_leftover(table, row)) or label in labels:
+        is_trait = _TRAIT.fullmatch(label) and _are_few_codes(codes)
+        is_of_header = has_header and (is_trait or _numbers_the_columns(table, row))
+        if not (is_of_header or _is_set_apart(table, row)) or label in labels:
             break
         labels.append(label)
     if not labels or table.grid.cells(top + len(labels), 1)[0].strip() in labels:
@@ -53,7 +54,7 @@ def below_side_rows(table: Tally, top: int, has_header: bool, remarks: Remarks) 
 
 def above_summaries(table: Tally, top: int, bottom: int, remarks: Remarks) -> int:
     labels: list[str] = []
-    while bottom - 2 > top and (label := _summary_label(table, bottom - 1, top)):
+    while bottom - 2 > top and (label := _summary_label(table, bottom - 1)):
         if len(labels) == _MOST_SUMMARIES:  # so many are rows like any other
             return bottom + len(labels)
         labels, bottom = [label, *labels], bottom - 1
@@ -75,14 +76,11 @@ def above_summaries(table: Tally, top: int, bottom: int, remarks: Remarks) -> in
     return bottom
 
 
-def _summary_label(table: Tally, row: int, top: int) -> str | None:
+def _summary_label(table: Tally, row: int) -> str | None:
     texts = _ends(table, row)
-    reserved = (
-        [] if any(map(_RESERVED.match, _ends(table, top))) else filter(_RESERVED.match, texts)
-    )
-    if _STATISTIC.fullmatch(texts[0]) or _is_leftover(table, row):
+    if _STATISTIC.fullmatch(texts[0]) or _is_set_apart(table, row):
         return texts[0]
-    return next(chain(reserved, filter(patterns.TOTAL.fullmatch, texts)), None)
+    return next(filter(patterns.TOTAL.fullmatch, texts), None)
 
 
 def _ends(table: Tally, row: int) -> list[str]:
@@ -95,7 +93,15 @@ def _are_few_codes(values: Floats) -> bool:
     return patterns.is_whole(values) and 2 * len(set(values)) <= len(values) + 1
 
 
-def _is_leftover(table: Tally, row: int) -> bool:
-    """Unless the table is about such counts, as its middle row shows."""
-    own, middle = table.grid.column(0, [row, len(table.fits) // 2])
-    return len(table.fits) > 10 and bool(_LEFTOVER.fullmatch(own) and not _LEFTOVER.match(middle))
+def _is_set_apart(table: Tally, row: int) -> bool:
+    """By its label, unless the table is made of such rows."""
+    labels = table.grid.column(0, [row, *spread(range(len(table.fits)), 20)])
+    own, *others = (bool(_RESERVED.match(x) or _LEFTOVER.fullmatch(x)) for x in labels)
+    return own and sum(others) < 0.6 * len(others)
+
+
+def _numbers_the_columns(table: Tally, row: int) -> bool:
+    """Printed tables count 1, 2, 3 under the names, with a digit or a letter for the labels."""
+    own, below = (len(label.strip()) for label in table.grid.column(0, [row, row + 1]))
+    values = table.row_numbers(row)
+    return own < 2 < below and len(values) > 3 and patterns.is_counter(values)

@@ -99,3 +99,8 @@ def test_the_limit_on_rows_is_that_of_their_kind(monkeypatch):
     assert len(read_records(b"1,2,3\n" * 3000, limits.RATINGS)) == 3000
     with pytest.raises(InputError, match="SVDLAB_MAX_RATINGS"):
         read_records(b"1,2,3\n" * 8000, limits.RATINGS)
+
+
+def test_a_header_without_the_cell_above_unquoted_row_names():
+    names, rows = table("cond\tbatch\ns1\tctl\t1\ns2\ttrt\t1\ns3\ttrt\t2")
+    assert (names[1:], rows[2]) == (["cond", "batch"], ["s3", "trt", "2"])

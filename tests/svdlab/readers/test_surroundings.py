@@ -160,6 +160,11 @@ DESCRIBED = {
     "small leftovers above": ("g,a,b,c\nN_unmapped,9,9,9\n" + rows(GENES), "“N_unmapped”"),
     "small leftovers below": (TABLE + "no_feature,9,9,9\nambiguous,1,2,3", "“no_feature”"),
     "statistics below": (TABLE + "Mean,1,2,3\nSD,1,2,3\nMax,7,8,9", "“Mean”, “SD”, “Max”"),
+    "marks that are no comments": (">gain,5,1,3\n>offset,3,4,4\n" + TABLE, "2 rows"),
+    "classes under an age": ("g,a,b,c\nage,50,61,47\nsex,M,F,M\n" + rows(TREES), "1 row"),
+    "settings as wide as the rows": (TABLE + "Gain:,5,1,3\nOffset:,3,4,4", "“Gain:”"),
+    "settings with another separator": (SETTINGS.replace(",", "\t") + "a,b,c\n" + rows(), ""),
+    "detection limits": ("g,a,b,c\nDetection limit,.1,1,.5\n" + rows(GENES), "“Detection limit”"),
     "numbered footnotes": (TABLE + "\nFootnotes:\n1,Revised\n2,Final", ""),
     "months in digits": (
         "ym,a,b,c\n" + rows([*range(202007, 202013), *range(202101, 202107)]),
@@ -212,6 +217,51 @@ def test_a_blank_caption_column_is_dropped_from_a_long_table_too():
     values = np.tile(VALUES, (10, 1))
     text = "area,/item,a,b,c\n" + rows(GENES * 10, [""] * 120, values=values)
     assert_array_equal(read(text).values, values)
+
+
+def test_a_first_row_below_the_limit_of_detection_is_no_header():
+    matrix = read("gene,a,b,c\nblank,<0.1,<LOD,4\n" + rows(GENES))
+    assert_array_equal(matrix.values, [[np.nan, np.nan, 4], *VALUES])
+    assert (matrix.col_labels, "“<0.1”" in matrix.doubts[0]) == (["a", "b", "c"], True)
+
+
+def test_missing_cells_at_the_top_of_the_first_column_are_no_labels():
+    assert read("x,a,b,c\n" + rows(["NA"] * 4 + [5, 1, 8, 2, 2, 7, 3, 9]) * 2).values.shape == (
+        24,
+        4,
+    )
+
+
+@pytest.mark.parametrize(
+    "labels",
+    [
+        [400 + i + 50 * (i > 12) for i in range(24)],
+        [round(0.4 * 1.2**i, 4) for i in range(24)],
+        [101 + 7 * i % 24 if i != 3 else "" for i in range(24)],
+    ],
+    ids=["an axis with a gap", "an axis of ratios", "shuffled numbers with a blank"],
+)
+def test_a_first_column_that_measures_nothing_gives_the_labels(labels):
+    values = np.vstack([VALUES, VALUES[::-1]])
+    matrix = read("v,a,b,c\n" + rows(labels, values=values))
+    assert_array_equal(matrix.values, values)
+    assert ["“v”" in doubt for doubt in matrix.doubts] == [True]
+
+
+def test_sample_numbers_under_their_groups():
+    matrix = read(",ctl,ctl,trt\nGene,101,205,103\n" + rows(GENES))
+    assert_array_equal(matrix.values, VALUES)
+    assert matrix.col_labels == ["ctl 101", "ctl 205", "trt 103"]
+
+
+def test_a_row_that_numbers_the_columns():
+    matrix = read("tree,a,b,c\n1,2,3,4\n" + rows(TREES))
+    assert_array_equal(matrix.values, VALUES)
+
+
+def test_periods_are_labels_without_a_doubt():
+    matrix = read("店,月,売上\n" + "".join(f"東,{m}月,{m * m % 7}\n" for m in range(1, 13)))
+    assert (matrix.row_labels[3], matrix.doubts) == ("4月", [])
 
 
 def test_flagged_values_are_read_with_a_doubt():
