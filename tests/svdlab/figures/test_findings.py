@@ -7,6 +7,7 @@ from sklearn.decomposition import PCA
 from svdcore.components.correspondence import correspondence
 from svdlab import read_matrix
 from svdlab.components.principal import outliers
+from svdlab.components.projection import Projection
 from svdlab.figures import findings as plots
 from svdlab.studies.pca import PcaOptions, run, view
 from svdlab.studies.study import Data
@@ -125,3 +126,74 @@ def test_the_map_of_counts_shows_rows_and_columns_on_one_scale():
     assert points(chart.data[1]) == pytest.approx(wanted.columns[:, :2])
     assert "".join(chart.data[0].text + chart.data[1].text) == "abcdvwxyz"
     assert chart.layout.yaxis.scaleanchor == "x"
+
+
+def r_squared(scores, classes):
+    return pd.Series(scores).groupby(list(classes)).transform("mean").var() / scores.var(ddof=1)
+
+
+def test_the_sentence_under_the_scores_has_their_share_and_their_link_with_the_colour():
+    meaning = plots.main_plot(*found_in(x=2, y=3)).meaning
+    links = {f"PC{one + 1}": r_squared(SCORES[:, one], FRAME.kind) for one in (1, 2)}
+    best = max(links, key=links.get)
+    assert f"hold {100 * MODEL.explained_variance_ratio_[1:3].sum():.3g}% of" in meaning
+    assert f"{best} goes most with “kind” (r² = {links[best]:.2f})" in meaning
+
+
+def test_the_sentences_under_the_curves_name_the_right_places():
+    days = pd.date_range("2024-01-01", periods=30).strftime("%F")
+    found, _ = found_in(FRAME.set_axis(days))
+    high, low = days[SCORES[:, 0].argmax()], days[SCORES[:, 0].argmin()]
+    meaning = plots.score_curves(found.space, found.axes.rows, 1).meaning
+    assert f"highest at “{high}” and lowest at “{low}”" in meaning
+    meaning = plots.loading_curves(found.space, found.axes.columns, 1).meaning
+    assert f"“{YEARS[abs(MODEL.components_[0]).argmax()]}” most" in meaning
+    meaning = plots.rebuilt_row(found.fit, found.axes.columns, 7, 2).meaning
+    misfit = abs(SCORES[7, 2:] @ MODEL.components_[2:]).max()
+    assert f"“{days[7]}” is off by {misfit:.3g} " in meaning
+
+
+def test_unusual_rows_have_t2_across_and_the_residual_upwards():
+    data = X.copy()
+    data[4] = MODEL.mean_ + 400 * MODEL.components_[0]
+    found, _ = found_in(pd.DataFrame(data, FRAME.index, YEARS))
+    unusual, scores = outliers(found.fit, 2), PCA().fit_transform(data)
+    chart, meaning = plots.outlier_plot(unusual, found.space.table.row_labels, 2)
+    t2 = (scores[:, :2] ** 2 / scores[:, :2].var(axis=0, ddof=1)).sum(axis=1)
+    residuals = np.linalg.norm(scores[:, 2:], axis=1)
+    assert points(chart.data[0]) == pytest.approx(np.column_stack([t2, residuals]))
+    assert chart.layout.xaxis.title.text == "Hotelling's T²"
+    across, up = chart.layout.shapes
+    beyond = ((t2 > across.x0) | (residuals > up.y0)).sum()
+    assert meaning.startswith(f"{beyond} row")
+    assert "the most unusual is “r4”" in meaning
+    assert f"{up.y0:.3g} for the residual" in meaning
+
+
+def test_the_grid_of_links_has_each_annotation_in_its_own_row():
+    frame = FRAME.assign(site=np.where(SCORES[:, 1] > 0, "p", "q"))
+    chart, meaning = plots.association_plot(found_in(frame)[0])
+    wanted = [[r_squared(one, frame[name]) for one in SCORES.T] for name in ("site", "kind")]
+    assert chart.layout.yaxis.ticktext == ("site", "kind")
+    assert chart.data[0].z == pytest.approx(np.array(wanted))
+    assert chart.layout.annotations[1].text == f"{wanted[0][1]:.2f}"
+    assert f"“site” with PC2 (r² = {wanted[0][1]:.2f})." in meaning
+
+
+def test_new_rows_are_drawn_on_the_plotted_components():
+    found, shown = found_in(x=3, y=1)
+    new = Projection(["new"], X[:1], np.arange(6.0)[None], [])
+    fitted, added = plots.projection_plot(found.space, new, shown).figure.data
+    assert points(fitted) == pytest.approx(SCORES[:, [2, 0]])
+    assert points(added).tolist() == [[2, 0]]
+
+
+def test_the_sentences_on_counts_have_the_published_figures():
+    caith = [[326, 38, 241, 110, 3], [688, 116, 584, 188, 4], [343, 84, 909, 412, 26]]
+    counts = pd.DataFrame([*caith, [98, 48, 403, 681, 85]], list("abcd"), list("vwxyz"))
+    found, shown = found_in(counts, method="correspondence")
+    assert "hold 99.6% of the inertia" in plots.main_plot(found, shown).meaning
+    assert plots.shares_plot(found, 1).meaning.startswith(
+        "1 dimension keeps 86.6% of the inertia. Canonical correlations: 0.446, 0.173, 0.029. "
+        "The total inertia is 0.2302:"
+    )

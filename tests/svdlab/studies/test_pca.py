@@ -1,5 +1,6 @@
 import io
 import json
+import re
 import runpy
 from dataclasses import replace
 
@@ -141,6 +142,16 @@ def test_the_report_says_each_step_and_keeps_text_as_text(command, tmp_path):
     assert "<img src=x>" not in report
 
 
+def test_the_reports_tables_hold_the_variances_and_the_loadings(command, tmp_path):
+    command(FRAME[list("abcd")].to_csv())
+    report, model = (tmp_path / "out" / "report.html").read_text("utf-8"), PCA().fit(X)
+    cells = re.findall("<td>([^<]*)</td>", report[report.index("<main>") :])
+    shares = 100 * model.explained_variance_ratio_
+    second = f"{model.explained_variance_[1]:.4g}", f"{shares[1]:.3g}%", f"{shares[:2].sum():.3g}%"
+    assert cells[4:8] == ["PC2", *second]
+    assert cells[cells.index("b") + 1 :][:3] == [f"{x:.3g}" for x in model.components_[:3, 1]]
+
+
 def test_an_unknown_colour_is_refused(tmp_path, capsys):
     (path := tmp_path / "data.csv").write_text(FRAME.to_csv())
     assert main(["pca", str(path), "--colour", "knid"]) == 1
@@ -151,6 +162,7 @@ def test_an_unknown_colour_is_refused(tmp_path, capsys):
 def test_the_shares_under_either_scaling_keep_their_names(prep):
     shares = both_scalings(found_in(FRAME.to_csv(), leave_out=("dose",), prep=prep).fit)
     assert shares.centred == pytest.approx(PCA().fit(X).explained_variance_ratio_)
+    assert f"holds {100 * shares.centred[0]:.3g}% when centred" in shares.sentence
     assert shares.standardised == pytest.approx(
         PCA().fit(stats.zscore(X)).explained_variance_ratio_
     )
