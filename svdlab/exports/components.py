@@ -1,7 +1,5 @@
 """The files of a PCA or a correspondence analysis, each built only when asked for."""
 
-import math
-import re
 from collections.abc import Callable
 
 import numpy as np
@@ -17,13 +15,12 @@ from svdlab.components.view import View
 from svdlab.exports.components_report import components_report
 from svdlab.exports.script import script_files
 from svdlab.exports.svg import svg_of
-from svdlab.exports.tables import Builders, matrix_csv, records_csv
+from svdlab.exports.tables import Builders, carried_cell, matrix_csv, records_csv
 from svdlab.figures.findings import loading_curves, main_plot
 from svdlab.matrix import distinct
 from svdlab.readers.tables.patterns import CORNER
 
 KEY = "source row"
-_NEGATIVE = re.compile(r"-\d+(\.\d+)?([eE][-+]?\d+)?", re.ASCII)
 _PCA_ENDING = """\
 scores, loadings = (U * s)[:, :k], Vt[:k].T
 shares = s[:k] ** 2 / (squares / scales**2).sum()
@@ -69,7 +66,9 @@ def scores_csv(space: Space, view: View, count: int) -> bytes:
     """The label, the scores, the annotations, and the row's position if its label is not enough."""
     table = space.table
     texts = table.groups | {mark.name: mark.texts for mark in view.marks}
-    columns: list[list[str | float]] = [list(map(_cell, column)) for column in texts.values()]
+    columns: list[list[str | float]] = [
+        list(map(carried_cell, column)) for column in texts.values()
+    ]
     header = [*space.names(count), *texts]
     if table.origins is not None or len(set(table.row_labels)) < len(table.row_labels):
         header.append(KEY)
@@ -77,11 +76,6 @@ def scores_csv(space: Space, view: View, count: int) -> bytes:
     rows = zip(table.row_labels, space.scores(range(count)), *columns, strict=True)
     records = ((label, *scores.tolist(), *rest) for label, scores, *rest in rows)
     return records_csv([CORNER, *header[:count], *distinct(header)[count:]], records)
-
-
-def _cell(text: str) -> str | float:
-    """As text, a negative number would be shielded like a formula."""
-    return float(text) if _NEGATIVE.fullmatch(text) and math.isfinite(float(text)) else text
 
 
 def _by_column(space: Space, count: int) -> bytes:

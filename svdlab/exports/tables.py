@@ -1,6 +1,7 @@
 """CSV that Excel opens properly and `read_matrix` reads back to the last bit."""
 
 import io
+import re
 import zipfile
 from collections.abc import Callable, Iterable, Mapping, Sequence
 
@@ -8,6 +9,7 @@ from svdcore.arrays import Floats
 from svdlab.readers.tables.patterns import CORNER
 
 Builders = Mapping[str, Callable[[], bytes]]
+_NEGATIVE = re.compile(r"-[0-9]{1,15}(\.[0-9]+)?([eE][-+]?[0-9]{1,2})?")
 
 
 def text_cell(text: str) -> str:
@@ -15,6 +17,13 @@ def text_cell(text: str) -> str:
     if text.lstrip().lstrip("'").startswith(("=", "+", "-", "@")):
         text = "'" + text.lstrip()
     return '"' + text.replace('"', '""') + '"'
+
+
+def carried_cell(text: str) -> str | float:
+    """A cell of the user's own. As text, a negative number would be shielded like a formula."""
+    if not _NEGATIVE.fullmatch(text):
+        return text
+    return int(text) if text[1:].isdigit() else float(text)
 
 
 def matrix_csv(values: Floats, row_labels: Sequence[str], col_labels: Sequence[str]) -> bytes:

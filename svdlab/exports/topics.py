@@ -1,11 +1,10 @@
 """The files that describe a collection's topics, groups and hits."""
 
-import re
 from collections.abc import Iterable, Sequence
 
 import numpy as np
 
-from svdlab.exports.tables import components, records_csv
+from svdlab.exports.tables import carried_cell, components, records_csv
 from svdlab.readers.documents import Corpus
 from svdlab.readers.tables.patterns import CORNER
 from svdlab.text.crosstab import Crosstab
@@ -13,8 +12,6 @@ from svdlab.text.groups import Grouping
 from svdlab.text.index import TextIndex
 from svdlab.text.search import Hits
 from svdlab.text.topics import topic_words
-
-_NEGATIVE = re.compile(r"-[0-9]{1,15}(\.[0-9]+)?")
 
 
 def topic_names(index: TextIndex) -> list[str]:
@@ -89,14 +86,7 @@ def _with_documents(
         header.append(name)
         taken.add(name)
     records = (
-        [corpus.labels[row], *(_cell(cells[row]) for cells in own.values()), *result]
+        [corpus.labels[row], *(carried_cell(cells[row]) for cells in own.values()), *result]
         for row, result in zip(rows, results, strict=True)
     )
     return records_csv(header + names, records)
-
-
-def _cell(text: str) -> str | float:
-    """As text, a negative number would be shielded like a formula."""
-    if not _NEGATIVE.fullmatch(text):
-        return text
-    return float(text) if "." in text else int(text)
