@@ -30,6 +30,7 @@ def test_the_page_says_that_it_shows_a_sample_and_has_the_scores_of_the_whole(wr
     U, s, _ = np.linalg.svd(A - A.mean(axis=0), full_matrices=False)
     shown = app.dataframe[0].value
     assert_allclose(abs(shown), abs(U * s)[shown.index.astype(int) - 1, :3], atol=1e-9)
+    assert f"3 components keep {(s[:3] ** 2).sum() / (s**2).sum():.1%} of the" in words(app)
     assert not walk(app)
     widget(app.button, "Analyse the sample alone").click().run()
     assert "shows a sample" not in words(app)

@@ -127,6 +127,14 @@ def test_the_suggested_k_and_the_json_keys_are_those_without_dask(
     assert (record["k"], record["rank"]) == (3, usual["rank"])
 
 
+def test_the_summary_has_the_figures_of_the_whole(tmp_path, capsys):
+    path = saved(tmp_path, planted(400, 3, np.array([12.0, 4, 3])))
+    assert main(["decompose", str(path), "--scheduler=local", "-k1"]) == 0
+    said = capsys.readouterr().out
+    for part in "400×3", "σ: 12, 4, 3\n", "Rank 3, condition number 4.", "error is 5.", "85.2%":
+        assert part in said
+
+
 def test_means_far_above_the_spread_cost_no_digits(tmp_path, run):
     A = planted(3000, 10, np.geomspace(50, 0.2, 10)) + 1e7 * np.arange(1, 11)
     exact = A.astype(np.longdouble) - A.astype(np.longdouble).mean(axis=0)
