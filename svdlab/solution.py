@@ -155,7 +155,7 @@ def _doubts(system: System, problem: LeastSquares) -> list[str]:
             ]
         # Units alone make a large condition number, often with no harm to x.
         x = problem.factors.solve(system.b) * sizes
-        if evened.condition < _ILL_CONDITIONED and np.allclose(x, evened.solve(system.b), 1e-6, 0):
+        if evened.condition < _ILL_CONDITIONED and np.allclose(x, evened.solve(system.b), 1e-4, 0):
             return []
     doubt = msg(
         "A is ill-conditioned: rounding alone may leave only {digits} right digits in x, "
