@@ -83,4 +83,9 @@ EXAMPLES: dict[str, Example[Matrix]] = {
         _penguins,
         {"prep": "standardize"},
     ),
+    "homework": Example(
+        msg("A homework problem (2×2)"),
+        msg("Small enough to work by hand. Enter your own under Paste or type."),
+        lambda: unlabelled(np.array([[3.0, 0], [4, 5]])),
+    ),
 }

@@ -105,4 +105,12 @@ def mark(A: Floats, U: str, sigma: str, right: str, *, is_v: bool = False) -> Ve
     return Verdict(False, tuple(faults)) if faults else check_answer(A, *factors, is_v=is_v)
 
 
-STUDY = Study("derivation", MATRICES, DerivationOptions, factor, lambda factored: factored.ranks)
+STUDY = Study(
+    "derivation",
+    MATRICES,
+    DerivationOptions,
+    factor,
+    lambda factored: factored.ranks,
+    landing="homework",
+    tabs_without_data=("practice",),
+)

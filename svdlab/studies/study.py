@@ -123,4 +123,5 @@ class Study(Generic[Content, Chosen, Result]):
     same_for_every_k: Collection[str] = ()
     attachments: Sequence[Attachment] = ()
     landing: str | None = None
+    tabs_without_data: Collection[str] = ()
     vet: Callable[[Data[Content], Chosen, Stage], object] | None = None

@@ -44,7 +44,7 @@ def step_by_step(here: Here, loaded: Factored) -> None:
                     sentences(worked.obstacle, rounded, corner if max(shape) > CORNER else None)
                 )
             )
-        solution(here, worked, "solution.tex")
+        solution(here, worked, "solution.tex", folded=max(shape) > 6 and not worked.obstacle)
 
     st.subheader(tr("Keep k components"), anchor=False)
     k = rank_control(here, loaded.ranks)
@@ -56,13 +56,13 @@ def step_by_step(here: Here, loaded: Factored) -> None:
             _comparison(here, loaded)
 
 
-def solution(here: Here, worked: Worked, file_name: str) -> None:
+def solution(here: Here, worked: Worked, file_name: str, folded: bool = False) -> None:
     formulas(with_commas([f"A={worked.A}", *worked.factors]))
     with st.container(horizontal=True, vertical_alignment="center"):
         if not worked.obstacle:
             here.settings.flag("decimals", msg("Decimals"))
         download(here, msg("Download as LaTeX"), file_name, worked.document, k=None)
-    show_steps(worked.steps)
+    show_steps(worked.steps, folded)
 
 
 def _comparison(here: Here, loaded: Factored) -> None:

@@ -45,7 +45,8 @@ def picker(here: AnyPage) -> None:
 def say_what_is_loaded(here: AnyPage) -> None:
     """An upload is named by its import summary."""
     workspace = here.workspace
-    if key := workspace.desk.source.example:
+    key = workspace.desk.source.example
+    if key and here.options.tab not in here.study.tabs_without_data:
         example = here.study.kind.examples[key]
         aside(msg("{title}. {hint}", title=example.title, hint=example.hint))
     if refusal := workspace.refused:

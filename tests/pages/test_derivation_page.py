@@ -12,8 +12,19 @@ def check(app, key="answer", given="Vᵀ", **texts):
 
 def test_it_opens_on_exact_steps():
     app = start("derivation")
-    assert r"\lambda^{3}\left(\lambda-93\right)\left(\lambda-28\right)" in words(app)
+    assert r"\left(\lambda-45\right)\left(\lambda-5\right)" in words(app)
     assert not walk(app)
+
+
+def test_a_long_solution_is_folded_and_sent_step_by_step():
+    app, polynomial = start("derivation", example="blocks"), r"\lambda^{3}\left(\lambda-93\right)"
+    assert r"\sqrt{93}" in words(app)
+    assert polynomial not in words(app)
+    app.session_state["step.2"] = app.session_state["step.3"] = True
+    assert polynomial in words(app.run())
+    assert "R_2+62 R_1" not in words(app)
+    app.session_state["step.3"] = app.session_state["step.3.1"] = True
+    assert "R_2+62 R_1" in words(app.run())
 
 
 def test_a_csv_gets_exact_steps_and_a_switch_to_decimals():
@@ -42,6 +53,7 @@ def test_a_practice_link_hides_the_solution_until_asked():
     app = start("derivation", tab="practice", size="2x2", level="easy", seed="1")
     assert r"A=\begin{bmatrix}3&2\\2&0\end{bmatrix}" in words(app)
     assert r"\Sigma=" not in words(app)
+    assert "homework problem" not in words(app)
     assert app.code[0].value.endswith("?tab=practice&size=2x2&level=easy&seed=1")
     answer = {"U": "[2 -1; 1 2]/√5", "Σ": "4 1", "VT": "[2 1; 1 -2]/√5"}
     assert "Correct" in check(app, "practice.2x2_easy_1", **answer)
