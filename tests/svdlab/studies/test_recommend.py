@@ -172,7 +172,8 @@ def test_the_sentence_on_rating_errors(films):
     said = rating_errors(films.ratings.evaluation, 3)
     count, k, model, biases, mean, _, zero_filled = map(float, re.findall(r"\d+(?:\.\d+)?", said))
     assert (count, k) == (RATED.sum() // 10, 3)
-    assert model < 0.2
+    assert model == pytest.approx(films.ratings.evaluation.by_k[3], abs=1e-3)
+    assert model < biases / 3
     assert biases == pytest.approx((2 * LIKED).std(), rel=0.1)
     assert biases < mean == pytest.approx(TRUTH.std(), rel=0.1)
     assert zero_filled > 1.3 * mean
