@@ -34,7 +34,7 @@ def text_controls(here: Here) -> None:
     with import_summary(here, size, corpus.remarks.notes, corpus.remarks.doubts) as controls:
         if controls:
             _import_controls(here, corpus, controls)
-    if here.workspace.desk.source.files:
+    if here.workspace.desk.source.files and not (controls or here.workspace.refused):
         column = corpus.text_column
         origin = column and msg("The text is from column {name}.", name=quoted(column))
         here.head.caption(literal(sentences(size, origin)))

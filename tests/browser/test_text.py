@@ -25,12 +25,12 @@ def test_a_file_of_numbers_leaves_the_documents_and_is_named_as_one(page, server
     search(page, "coffees")
     main, marks = page.get_by_test_id("stMain"), page.locator(".svd-documents mark")
     expect(marks).to_have_text(["coffee", "coffee"])
+    expect(main).to_contain_text("Read as 4 documents. The text is from column How was your stay?")
 
     upload(page, "numbers.csv", b"1,0,2\n0,3,0\n4,0,5\n")
     expect(page.get_by_role("alert")).to_contain_text("This is a table of numbers")
     settle(page)
     expect(main).to_contain_text("Still showing survey.csv")
-    expect(main).to_contain_text("Read as 4 documents. The text is from column How was your stay?")
     expect(main).to_contain_text("Fresh bread and <b>good</b> coffee")
     expect(marks).to_have_text(["coffee", "coffee"])
 
