@@ -14,6 +14,7 @@ from svdlab.readers.tables.header_of_numbers import header_doubt, numbers_are_he
 from svdlab.readers.tables.numbers import BLANK, MISSING, NUMBER, WORD, clean_label
 from svdlab.readers.tables.tally import Tally
 
+_CAPTION = re.compile(r"[(（\[].*[)）\]]|単位.*|(?i:units?:.*)")
 _CENSORED = re.compile(r"(?i)\s*(< ?[\w.,]+|bdl|lo[dq]|trace|error)\s*")
 
 
@@ -122,6 +123,7 @@ def _rows_of_names(table: Tally, last: int) -> list[int]:
         fewest = min(table.used_width, 3 if rows else 2)
         is_title = table.cells.kinds[row, 0] != BLANK and table.grid.filled_width(row) < fewest
         is_names = table.words[row] > 0 and (not rows or table.numbers[row] <= table.words[row])
+        is_title = is_title or (rows and _is_caption(table, row))
         if is_title or not table.fits[row] or not (is_names or (rows and table.has_years(row))):
             break
         rows.insert(0, row)
@@ -130,6 +132,12 @@ def _rows_of_names(table: Tally, last: int) -> list[int]:
         if (table.grid.follows_gap(row) and is_enough) or table.grid.separator == " ":
             break
     return rows
+
+
+def _is_caption(table: Tally, row: int) -> bool:
+    """The unit of a whole table stands alone above it, often at the right."""
+    filled = list(filter(None, map(str.strip, table.cells.texts(row))))
+    return len(filled) == 1 and bool(_CAPTION.fullmatch(filled[0]))
 
 
 def _check_title(table: Tally, row: int, start: int, doubts: list[str]) -> None:

@@ -78,7 +78,7 @@ def _merit(sample: list[str], separator: str, prose: bool) -> _Merit:
     evenness = (widths.total() + even) / (2 * len(lines))
     most_numbers, in_numbers = max(map(len, numbers)), _digits(numbers) / max(_digits(rows), 1)
 
-    is_punctuation = separator in " 、" and most_numbers < 2
+    is_punctuation = separator in " 、" and (prose or most_numbers < 2)
     weight = 0.3 if is_punctuation and separator == " " else _WEIGHTS[separator]
     body = slice(len(lines) > 1, None)
     only_numbers = evenness == 1 and rows[body] == numbers[body] and in_numbers > 0

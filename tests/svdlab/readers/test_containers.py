@@ -124,6 +124,21 @@ def test_refusals_name_the_format(data, message):
         read_matrix(data)
 
 
+@pytest.mark.parametrize(
+    ("data", "variable", "limit"),
+    [
+        (gzip.compress((b"x" * 32_000 + b",1,2\n") * 40), "SVDLAB_MAX_CHARACTERS", "1000000"),
+        (xls("x" * 100, 3000), "SVDLAB_MAX_UNPACKED_MB", "1"),
+        (gzip.compress(b"1 " * 2000 + b"\n1"), "SVDLAB_MAX_CELLS", "1000"),
+    ],
+    ids=["long labels", "short shared strings", "one long line"],
+)
+def test_what_a_small_file_expands_to_is_bounded(monkeypatch, data, variable, limit):
+    monkeypatch.setenv(variable, limit)
+    with pytest.raises(InputError, match=variable):
+        read_matrix(data)
+
+
 FILES = [gzip.compress(CSV), zipped(t=CSV), saved(FRAME.to_parquet), npz(X=VALUES), xls("a", 3)]
 FILES += [mat(X=VALUES), mat(False, X=VALUES), gzip.compress(xlsx(s=[[1]]))]
 

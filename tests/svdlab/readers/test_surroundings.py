@@ -32,6 +32,7 @@ CERTAIN = {
     "padded settings": "Gain,5,,\nRate,100,,\n,,,\n" + TABLE + ",,,\nErrors,0,,\n",
     "sections below": SPECTRA + "[Details]\nName,x\nCycles,3\nRange,1,2\n",
     "prose around": "Date: Mon Mar 4, 2019\nScans: 1\n>>>Begin<<<\n" + SPECTRA + ">>>End<<<",
+    "a caption at the right": "Table 2,,,\n,,,(in thousands)\n" + TABLE,
     "types": "gene,a,b,c\nstring,real,real,real\n" + rows(GENES),
     "roles": "gene,kind,a,b,c\ns,1 2,c,c,c\nmeta,class\n" + rows(GENES, [1, 2] * 6),
     "dashes for units": "nm,a,b,c\n-,-,-,-\n" + rows(WAVES),
