@@ -44,9 +44,9 @@ def log_controls(here: Here) -> RecommendResult:
             _import_controls(here, controls, log)
             if controls.is_loaded:
                 _preview(log, result.catalogue)
-    chosen = [log.roles and roles_note(log.roles), result.names and result.names.note]
+    chosen = [roles_note(log.roles) if log.roles else None, result.names and result.names.note]
     if any(chosen) and not controls:
-        here.head.caption(literal(sentences(size(log), *filter(None, chosen))))
+        here.head.caption(literal(sentences(size(log), *chosen)))
     return result
 
 
