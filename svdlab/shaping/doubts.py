@@ -2,10 +2,11 @@
 
 import re
 from contextlib import suppress
+from dataclasses import replace
 
 from svdcore import InputError
 from svdlab.matrix import Matrix
-from svdlab.readers.tables.outsiders import doubt_dwarfing
+from svdlab.readers.tables.outsiders import dwarfing_columns
 from svdlab.shaping.options import LayoutOptions, RefiningOptions
 from svdlab.shaping.roles import ROLES, Columns
 from svdlab.wording import quoted
@@ -29,13 +30,11 @@ def open_doubts(matrix: Matrix, options: LayoutOptions, *, is_evened: bool = Fal
         for value in map(columns.find, options.pivot[2:]):
             settled |= set(columns.names) - {value}
     done, named = set(map(quoted, settled)), set(map(quoted, columns.names))
-    dwarfing = doubt_dwarfing(matrix) if is_evened else []
+    idle = dwarfing_columns(replace(matrix, doubts=[])) if is_evened else []
 
     def is_settled(doubt: str) -> bool:
         quotes = set(_QUOTED.findall(doubt))
-        if doubt in dwarfing and quotes & named:
-            return True
         # A doubt about columns may quote their cells as well.
         return set() < (quotes & named or quotes) <= done
 
-    return [doubt for doubt in matrix.doubts if not is_settled(doubt)]
+    return [doubt for doubt in matrix.doubts if doubt not in idle and not is_settled(doubt)]
