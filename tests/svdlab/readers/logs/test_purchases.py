@@ -213,6 +213,11 @@ def test_baskets_of_numbers_or_of_one_length():
     assert read_log(b"tea,milk\nmilk,jam\njam,tea\ntea,eggs").data.shape == (4, 4)
 
 
+def test_numbers_in_an_items_name_do_not_make_spaces_the_separator():
+    lines = [",".join(basket) for basket in [*BASKETS, ["rice", "cola 6 x 330 ml"]]]
+    assert set(read_log("\n".join(lines).encode()).items) == {*GOODS, "cola 6 x 330 ml"}
+
+
 def test_tables_of_ticks_or_counts():
     ticks = read_log(b"user,Book,Film,Game\nAnn,1,0,1\nBen,0,1,0\nCy,1,1,0").without_zeros()
     assert (ticks.kind, ticks.items, len(ticks.data.values)) == (
