@@ -32,6 +32,7 @@ class Visitor(ExitStack):
         self._session, self._piece = "", b""
         self._rank: dict[str, Any] = {}
         self._widgets: dict[str, str] = {}
+        self._fragments: dict[str, str] = {}
         self._cached: set[str] = set()
 
     def run(self, widget: str = "", **value: Any) -> float:
@@ -43,6 +44,7 @@ class Visitor(ExitStack):
         if widget:
             key = next(key for key in reversed(self._widgets) if key.startswith(widget))
             rerun.widget_states.widgets.add(id=self._widgets[key], **value)
+            rerun.fragment_id = self._fragments[key]
         start = time.perf_counter()
         self.socket.send(request.SerializeToString())
         while not self._receive().HasField("script_finished"):
@@ -97,7 +99,7 @@ class Visitor(ExitStack):
         ):
             key = widget.split("-", 2)[2]
             self._widgets.pop(key, None)
-            self._widgets[key] = widget
+            self._widgets[key], self._fragments[key] = widget, message.delta.fragment_id
         if component.component_name == "svd_rank":
             self._rank = json.loads(component.json or component.mixed.json)
         elif component.component_name == "svd_courier" and component.bytes:

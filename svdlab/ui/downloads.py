@@ -8,7 +8,6 @@ import json
 from collections.abc import Callable
 from functools import partial
 from pathlib import PurePath
-from typing import Any
 
 import streamlit as st
 
@@ -19,7 +18,7 @@ from svdlab import limits
 from svdlab.exports.tables import zipped
 from svdlab.files import File
 from svdlab.locale import translated
-from svdlab.ui.components import mount, web_source
+from svdlab.ui.components import last_said, mount, web_source
 from svdlab.ui.elements import literal
 from svdlab.ui.page import AnyPage
 from svdlab.ui.visit import Delivery, Visit
@@ -67,19 +66,17 @@ def download_all(here: AnyPage, k: int, archive: str, cells: int) -> None:
             download(here, name, name, build, k=own_k, seconds=seconds)
 
 
+@st.fragment  # a receipt need not rerun the page
 def mount_courier(visit: Visit) -> None:
     """Sends the next piece of the oldest download; the browser's receipt brings the one after."""
-    piece = b""
+    receipt, piece = last_said("courier"), b""
+    for delivery in visit.deliveries[:1]:
+        if receipt.get("id") == delivery.id and isinstance(receipt.get("received"), int):
+            delivery.received = max(receipt["received"], 0)
+            if delivery.received >= delivery.file.size:
+                visit.deliveries.remove(delivery)
     for delivery in visit.deliveries[:1]:
         file, start = delivery.file, delivery.received
         header = {"id": delivery.id, "name": file.name, "start": start, "size": file.size}
         piece = json.dumps(header).encode() + b"\n" + file.read(start, _PIECE)
-
-    def hear(receipt: dict[str, Any]) -> None:
-        for delivery in visit.deliveries[:1]:
-            if receipt.get("id") == delivery.id and isinstance(receipt.get("received"), int):
-                delivery.received = max(receipt["received"], 0)
-                if delivery.received >= delivery.file.size:
-                    visit.deliveries.remove(delivery)
-
-    mount("courier", web_source("courier.js"), None, piece or None, hear)
+    mount("courier", web_source("courier.js"), None, piece or None)

@@ -60,4 +60,4 @@ def language_switch(visit: Visit) -> None:
 def translate_streamlit() -> None:
     words = [(text, translated(text)) for text in _STREAMLITS_WORDS if translated(text) != text]
     data = {"language": language(), "words": words}
-    mount("language", web_source("language.js"), None, data, lambda said: None)
+    mount("language", web_source("language.js"), None, data)
