@@ -44,10 +44,13 @@ def aside(message: str) -> None:
 
 def records(columns: Mapping[str, Sequence[Any] | NDArray[Any]], key: str = "") -> None:
     """Headings and cells may be messages."""
-    frame = pd.DataFrame({translated(name): _shown(cells) for name, cells in columns.items()})
+    shown = {translated(name): _shown(cells) for name, cells in columns.items()}
+    frame = pd.DataFrame(shown)
     # A table keeps its first column widths, so one with longer texts must be a new table.
-    texts = frame.select_dtypes(exclude="number")
-    widths = [max(map(len, map(str, texts[name])), default=0) // 8 for name in texts]
+    widths = [
+        max((len(cell) for cell in cells if isinstance(cell, str)), default=0) // 8
+        for cells in shown.values()
+    ]
     st.container(key=f"{key}-{widths}" if key else None).dataframe(
         frame, hide_index=True, placeholder="–", column_config=_formats(frame)
     )
@@ -75,12 +78,13 @@ def labelled_table(
 
 
 def _formats(frame: pd.DataFrame) -> dict[str, Any]:
-    floats = frame.select_dtypes("float")
+    columns = ((name, column.to_numpy()) for name, column in frame.items())
     return {
-        str(name): st.column_config.NumberColumn(
-            format="%.0f"
-            if floats[name].abs().min() >= 1e4 and floats[name].abs().max() < 1e9
-            else "%.5g"
-        )
-        for name in floats
+        str(name): st.column_config.NumberColumn(format=_format(np.abs(values)))
+        for name, values in columns
+        if values.dtype.kind == "f"
     }
+
+
+def _format(sizes: NDArray[Any]) -> str:
+    return "%.5g" if ((sizes < 1e4) | (sizes >= 1e9)).any() else "%.0f"
