@@ -21,7 +21,9 @@ from svdcore.arrays import Floats
 from svdlab import sharing
 from svdlab.matrix import unlabelled
 
-VISITORS, ARRIVAL_SECONDS, PAUSE_SECONDS = 100, 10, (4, 12)
+VISITORS, ARRIVAL_SECONDS = 100, 10
+# Seconds between a visitor's steps. Every fifth round is at a reader's pace, and the rest hurry.
+READING, HURRIED = (10, 30), (4, 12)
 LESSON = np.random.default_rng(0).integers(1, 10, (12, 8)).astype(np.float64)
 LINK = urlencode({"data": sharing.to_link(sharing.Saved(unlabelled(LESSON), "lesson"))})
 
@@ -54,7 +56,7 @@ def factors_own_matrix(visitor: Visitor, corner: int, shape: tuple[int, int]) ->
     return bool(abs(np.linalg.norm(A @ v) / sigma - 1) < 1e-9)
 
 
-def lesson(server: Server, round_number: int, shape: tuple[int, int]) -> int:
+def lesson(server: Server, round_number: int, shape: tuple[int, int], pace: tuple[int, int]) -> int:
     """How many got their own right answer. All stay connected until the last is served."""
     homework(shape)
 
@@ -63,12 +65,12 @@ def lesson(server: Server, round_number: int, shape: tuple[int, int]) -> int:
         time.sleep(seat * ARRIVAL_SECONDS / VISITORS)
         visitor = stack.enter_context(Visitor(server, LINK))
         visitor.run()
-        time.sleep(rng.uniform(*PAUSE_SECONDS))
+        time.sleep(rng.uniform(*pace))
         visitor.set_rank(k)
         for route in ("derivation", "pca", "text")[seat % 3], "":
-            time.sleep(rng.uniform(*PAUSE_SECONDS))
+            time.sleep(rng.uniform(*pace))
             visitor.go_to(route)
-        time.sleep(rng.uniform(*PAUSE_SECONDS))
+        time.sleep(rng.uniform(*pace))
         is_right = follows_the_lesson(visitor, k)
         if seat % 10 == 0:
             is_right &= factors_own_matrix(visitor, 1000 + VISITORS * round_number + seat, shape)
@@ -104,24 +106,26 @@ def main() -> None:
         threading.Thread(target=watch, daemon=True).start()
         with Visitor(server, "example=japanese&lang=ja") as japanese:
             japanese.go_to("text")  # loads the dictionary and the catalogue
-        idle = np.median([latency() for _ in range(25)][5:])
-        busy, resting, right = [], [], 0
+        idle, resting, right = [latency() for _ in range(25)][5:], [], 0
+        busy: dict[tuple[int, int], list[float]] = {}
         for round_number in range(given.rounds):
-            job = helper.submit(lesson, server, round_number, shape)
+            pace = READING if round_number % 5 == 1 else HURRIED
+            job = helper.submit(lesson, server, round_number, shape, pace)
             while not job.done():
-                busy.append(latency())
+                busy.setdefault(pace, []).append(latency())
             right += job.result()
-            for _ in range(8):
-                latency()
+            idle += [latency() for _ in range(14)][8:]
             resting.append(memory[-1])
         done.set()
 
     total = VISITORS * given.rounds
     work = f"{VISITORS} visitors, ten uploading {shape[0]}×{shape[1]}, {given.rounds} rounds"
     report(work, f"{right} of {total} right", "all", right == total)
-    middle, slow = np.percentile(busy, [50, 95]) / idle
-    result = f"95%: {slow:.1f}× the idle {idle * 1e3:.0f} ms (median {middle:.1f}×)"
-    report("a visitor on `blocks` meanwhile", result, "< 3×", slow < 3)
+    usual = np.median(idle)
+    for (least, most), latencies in sorted(busy.items(), reverse=True):
+        middle, slow = np.percentile(latencies, [50, 95]) / usual
+        result = f"95%: {slow:.1f}× the idle {usual * 1e3:.0f} ms (median {middle:.1f}×)"
+        report(f"a light visitor, while they pause {least}–{most} s", result, "< 3×", slow < 3)
     report("peak memory", f"{max(memory):.0f} MB", "< 1.5 GB", max(memory) < 1500)
     result = ", ".join(f"{size:.0f}" for size in resting) + " MB"
     report(

@@ -17,6 +17,7 @@ from svdlab.ui.components import web_source
 from svdlab.ui.compute import Progress
 from svdlab.ui.downloads import mount_courier
 from svdlab.ui.elements import literal
+from svdlab.ui.lanes import OPENINGS, REDRAWS
 from svdlab.ui.language import language_of, language_switch, translate_streamlit
 from svdlab.ui.page import Page
 from svdlab.ui.picker import picker, say_what_is_loaded
@@ -55,7 +56,9 @@ def show(
     visit = current_visit()
     visit.start_run()
     workspace = visit.workspaces.setdefault(study.kind.key, Workspace())
-    with speaking(language_of(visit)):
+    lane = REDRAWS if visit.page == study.key and not workspace.offered else OPENINGS
+    visit.page = study.key
+    with lane.turn(), speaking(language_of(visit)):
         head = _surround(visit, translated(PAGES[study.key].title))
         try:
             draw(_open(study, visit, workspace, head))

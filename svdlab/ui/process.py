@@ -38,7 +38,9 @@ def _start() -> WorkQueue:
         _GLIBC.mallopt(_M_ARENA_MAX, 2)
     # A light rerun gives up the interpreter lock often, and waits this long to get it back.
     sys.setswitchinterval(0.0005)
-    gc.freeze()  # a collection stops every visitor, so spare it the imported modules
+    # A collection stops every visitor, so make them rarer, and spare them the imported modules.
+    gc.set_threshold(10_000)
+    gc.freeze()
     return WorkQueue(slots)
 
 

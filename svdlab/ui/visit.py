@@ -39,6 +39,7 @@ class Visit:
     lost: list[str] = field(default_factory=list)
     wanted: set[str] = field(default_factory=set)
     deliveries: list[Delivery] = field(default_factory=list)
+    page: str = ""
     uploads: int = 0
     shown_view: int = 0
     runs: int = 0
