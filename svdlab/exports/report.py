@@ -77,10 +77,6 @@ def live_view(payload: bytes, control: Mapping[str, Any]) -> Block:
     )
 
 
-def side_by_side(*blocks: Block) -> Block:
-    return _wrapped("section", *blocks)
-
-
 def _chart_library() -> str:
     return _CHARTS.substitute(
         css=live.SAVE_CSS,
