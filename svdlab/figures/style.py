@@ -69,7 +69,7 @@ def label_axis(labels: Sequence[str], most_ticks: int, **more: Any) -> dict[str,
 
 
 def titled(text: str, **more: Any) -> dict[str, Any]:
-    return {"title": {"text": translated(text), "standoff": 6}, "automargin": True, **more}
+    return {"title": {"text": translated(text), "standoff": 12}, "automargin": True, **more}
 
 
 def counting_axis(text: str, count: int) -> dict[str, Any]:

@@ -51,14 +51,12 @@ MATRICES = DataKind(
     _read,
     EXAMPLES,
     msg("Upload a matrix"),
-    msg(
-        "CSV, text, Excel, ODS, Parquet, numpy, MATLAB, Matrix Market or a saved analysis, with "
-        "any files of row and column names."
-    ),
+    msg("CSV, Excel, ODS, Parquet, numpy, MATLAB, Matrix Market or a saved analysis."),
     limits.CELLS,
     [*TABLE_OVERRIDES, Override("layout", "list, for lines of row, column and value; or table")],
     msg("Cells from a spreadsheet,\n[[1, 2], [3, 4]] or [1 1/3; 3 4]"),
     several=True,
+    sparse_limit=limits.ENTRIES,
     from_link=_from_link,
     voids={
         **dict.fromkeys(("encoding", "separator", "skip_rows", "header_rows", "layout"), _BY_NAME),

@@ -217,6 +217,7 @@ SYSTEMS = replace(
     key="system",
     read=_read,
     examples=EXAMPLES,
+    sparse_limit=None,
     paste_hint=msg("A, with b as its last column:\n[1 0 6; 1 1 0; 1 2 0]"),
 )
 STUDY = Study(

@@ -4,6 +4,7 @@ from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, Generic, NamedTuple, TypeVar
 
+from svdcore.messages import msg
 from svdlab import limits
 from svdlab.examples import Example
 from svdlab.exports.tables import Builders
@@ -77,6 +78,14 @@ class DataKind(Generic[Content]):
     several: bool = False
     from_link: Callable[[str], File] | None = None
     voids: Mapping[str, Collection[str]] = field(default_factory=dict)
+    sparse_limit: limits.Limit | None = None
+
+    @property
+    def stated_limit(self) -> str:
+        limit, sparse = self.limit.stated, self.sparse_limit
+        if sparse is None:
+            return msg("Up to {limit}.", limit=limit)
+        return msg("Up to {limit}, or {entries} if sparse.", limit=limit, entries=sparse.stated)
 
     def example(self, key: str) -> Data[Content]:
         example = self.examples[key]

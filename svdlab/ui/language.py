@@ -9,6 +9,7 @@ from svdlab.ui.visit import Visit
 
 # Spelled as Streamlit spells them, with … for the part that varies.
 _STREAMLITS_WORDS = (
+    msg("Skip to main content"),
     msg("Upload"),
     msg("{size} per file", size="…"),
     msg("Drag and drop a file here"),

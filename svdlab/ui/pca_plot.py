@@ -42,7 +42,7 @@ def _controls(here: Here, found: Findings) -> None:
     is_pca = isinstance(found.fit, Analysis)
     plots = {key: title for key, title in _PLOTS.items() if is_pca or key != "biplot"}
     kind = settings.choice(
-        "plot", msg("Plot"), plots, alias={} if is_pca else {"biplot": "2d"}, width=110
+        "plot", msg("Plot"), plots, alias={} if is_pca else {"biplot": "2d"}, width=135
     )
     pick_colour = partial(_column, here, "colour", msg("Colour by"), palette, palette.default)
     # A table of numbers alone seldom needs a colour, so there the control is folded away.

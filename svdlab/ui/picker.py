@@ -25,7 +25,7 @@ def picker(here: AnyPage) -> None:
     st.selectbox(
         tr("Example"),
         list(titles),
-        None,
+        list(titles).index(example) if example else None,
         titles.__getitem__,
         key,
         placeholder=tr("Pick an example"),
@@ -37,7 +37,7 @@ def picker(here: AnyPage) -> None:
         lambda files: workspace.offer(Source(files=files)),
         several=kind.several,
     )
-    aside(sentences(kind.formats, msg("Up to {limit}.", limit=kind.limit.stated)))
+    aside(sentences(kind.formats, kind.stated_limit))
     if kind.paste_hint:
         _paste_box(here)
 

@@ -12,6 +12,7 @@ const PLACES = [
   "stSelectboxVirtualDropdown",
   "stMultiSelectDropdown",
   "stDialog",
+  "stSkipToContent",
 ].map((name) => `[data-testid="${name}"]`);
 
 // Safari reports the Enter that confirms an IME conversion as coming after the composition.
