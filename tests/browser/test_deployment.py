@@ -114,9 +114,14 @@ def test_an_installed_copy_serves_the_app(page, tmp_path, origin):
     with serve([str(tmp_path / "env/bin/svdlab")]) as server:
         for route, hint in (
             ("image", "Chelsea"),
-            ("text", "astronaut"),
+            ("text?example=survey&lang=ja", "グループ 1"),
+            ("derivation?lang=en", "Download as LaTeX"),
             ("?example=penguins", "Palmer"),
         ):
             visit(page, f"{server.url}/{route}")
             expect(page.get_by_test_id("stMain")).to_contain_text(hint)
         expect(page.locator(SLIDER)).to_have_css("accent-color", "rgb(31, 111, 197)")
+        load(page, "test.csv", labelled_csv(A))
+        set_rank(page, 2)
+        open_tab(page, "Download")
+        assert_allclose(read_matrix(download(page, "Ak.csv")).values, best_rank(A, 2))

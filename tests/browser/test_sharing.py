@@ -6,6 +6,7 @@ from numpy.testing import assert_allclose
 from playwright.sync_api import expect
 
 from benchmarks.driver import SLIDER, settle, upload, visit
+from svdlab import sharing
 from tests.browser.actions import (
     best_rank,
     download,
@@ -65,6 +66,17 @@ def test_a_link_and_a_saved_file_carry_the_analysis(page, server):
             drawn_numbers(other, 1), (best_rank(A - A.mean(0), 3) + A.mean(0)).ravel(), rtol=0.006
         )
         expect(other.locator(".svd-rows").first).to_contain_text("東京")
+
+
+def test_a_link_and_a_saved_file_hold_only_the_columns_that_they_list(page, server):
+    visit(page, server.url)
+    load(page, "people.csv", b"name,email,x,y\nAi,ai@a.invalid,1,5\nBo,bo@a.invalid,3,2")
+    page.get_by_text("Share", exact=True).click()
+    expect(page.get_by_text("Columns sent")).to_have_text("Columns sent: name, x, y.")
+    link = page.get_by_test_id("stCode").inner_text().partition("data=")[2]
+    for saved in sharing.from_link(link), sharing.from_file(download(page, "Save the analysis")):
+        assert saved.matrix.row_labels == ["Ai", "Bo"]
+        assert "invalid" not in repr((saved.matrix.groups, saved.settings))
 
 
 def test_the_address_reproduces_an_example_view(page, server):

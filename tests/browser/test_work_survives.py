@@ -15,7 +15,7 @@ from tests.browser.actions import (
     set_rank,
     type_cells,
 )
-from tests.samples import labelled_csv, npy, picture
+from tests.samples import labelled_csv, npy, picture, xlsx
 
 RNG = np.random.default_rng(0)
 A = RNG.integers(1, 10, (5, 4)).astype(float)
@@ -72,6 +72,7 @@ def test_every_page_comes_back(page, server):
     stars = labelled_csv(RNG.integers(1, 6, (30, 8)).astype(float))
     files = {
         "Derivation": ("table.csv", TABLE),
+        "Solve": ("system.csv", TABLE),
         "Recommender": ("stars.csv", stars),
         "Text": ("notes.txt", b"red apples fall\ngreen apples grow\nblue cars go\nred cars stop"),
         "Image": ("photo.png", picture(RNG.integers(0, 255, (9, 9), dtype=np.uint8))),
@@ -80,10 +81,10 @@ def test_every_page_comes_back(page, server):
     for title, (name, data) in files.items():
         go_to(page, title)
         load(page, name, data)
-        set_rank(page, 1 if title == "Recommender" else 3)
+        set_rank(page, 1 if title == "Recommender" else 2)
         reload(page)
         expect(main_of(page)).to_contain_text(name)
-        expect(page.locator(SLIDER)).to_have_value("1" if title == "Recommender" else "3")
+        expect(page.locator(SLIDER)).to_have_value("1" if title == "Recommender" else "2")
     go_to(page, "PCA")
     reload(page)
     expect(main_of(page)).to_contain_text("table.csv")
@@ -153,6 +154,22 @@ def test_an_option_chosen_during_factoring_applies_to_the_new_matrix(page, serve
     # Larger than one piece of a download.
     page.get_by_text("Share", exact=True).click()
     assert (sharing.from_file(download(page, "Save the analysis")).matrix.values == B).all()
+
+
+def test_new_data_and_another_sheet_start_clean(page, server):
+    visit(page, f"{server.url}/?example=planted&transpose=1&prep=standardize")
+    second = [[7, 1], [2, 9], [4, 4]]
+    load(page, "book.xlsx", xlsx(one=[["title"], [1, 2], [3, 5], [8, 1], [0, 6]], two=second))
+    expect(page.get_by_label("Transpose")).not_to_be_checked()
+    expect(page.get_by_label("As they are")).to_be_checked()
+    page.get_by_text("Import summary").click()
+    page.get_by_label("Lines to skip").fill("2")
+    page.keyboard.press("Enter")
+    settle(page)
+    page.get_by_role("combobox", name="Sheet").click()
+    page.get_by_role("option", name="two").click()
+    settle(page)
+    assert downloaded(page, "A.csv").tolist() == second
 
 
 def test_every_typed_cell_counts_or_is_refused_with_its_place(page, server):
