@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
-BENCHMARKS := solvers sparse sparse_app large advice exact reading ratings suggestions text browser \
-	growth load
+BENCHMARKS := solvers sparse sparse_app large advice components exact reading ratings suggestions \
+	text browser growth load
 
 .PHONY: run test lint bench messages
 
