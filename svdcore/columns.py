@@ -11,6 +11,9 @@ from svdcore.result import SVD
 from svdcore.scaling import Scaling
 from svdcore.values import Values
 
+# Squaring then leaves the least σ eight digits, which is plenty to judge noise by.
+_LEAST_EIGENVALUE = 1e-8
+
 
 @dataclass(frozen=True, eq=False)
 class Columns:
@@ -48,7 +51,7 @@ class Columns:
     @cached_property
     def axes(self) -> SVD:
         """σ and Vt of the columns as they are now. If not `complete`, σ are lower bounds."""
-        found = self.known or svd(self.coordinates)
+        found = self.known or _by_eigenvalues(self.coordinates) or svd(self.coordinates)
         return found.truncate(min(len(found.s), self.rows))
 
     def divided(self, divisors: Floats) -> "Columns":
@@ -97,6 +100,15 @@ def measured_columns(X: Values, scaling: Scaling, result: SVD) -> Columns:
     coordinates = np.asarray(scaling.apply(X).T @ result.U).T / unit
     rest = np.maximum((scaling.lengths / unit) ** 2 - _squares(coordinates), 0.0)
     return replace(columns, coordinates=coordinates, rest=rest)
+
+
+def _by_eigenvalues(coordinates: Floats) -> SVD | None:
+    """Several times quicker than `svd`. None if σ span too wide a range for it."""
+    squares, U = np.linalg.eigh(coordinates @ coordinates.T)
+    if squares[0] <= _LEAST_EIGENVALUE * squares[-1]:
+        return None
+    s, U = np.sqrt(squares[::-1]), U[:, ::-1]
+    return SVD(U, s, (U / s).T @ coordinates)
 
 
 def _squares(coordinates: Floats) -> Floats:

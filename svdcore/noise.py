@@ -60,7 +60,7 @@ def evened_spectrum(columns: Columns) -> Floats:
     for turn in range(_MOST_ROUNDS):
         even = even.divided(_noise_levels(even, k))
         before, k = k, min(int(np.count_nonzero(even.axes.s > threshold)), short - 1)
-        if turn and k == before:
+        if turn and abs(k - before) <= k // 20:
             break
     return even.axes.s / threshold
 

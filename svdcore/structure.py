@@ -125,22 +125,25 @@ def _above_noise(columns: Columns, rows: Columns | None) -> tuple[int, float]:
     """How many components exceed the noise, and the gap after the last of them."""
     if min(columns.shape) < LEAST_SIDE:
         return 0, 0.0
-    count, gap = _evened_count(columns)
+    count, gap = _evened_count(columns, _room(columns))
     if min(columns.shape) < _FEW:
         # With few columns the noise is overrated, so the count stands only if a gap confirms it.
         return count if gap > 2 else 0, gap
     if count and rows and min(rows.shape) >= _FEW:
         # The noise may differ by row instead, as in a transposed table.
-        fewer, clearer = _evened_count(rows)
+        fewer, clearer = _evened_count(rows, min(_room(rows), _LEADING + count))
         if fewer < count and clearer > gap:
             return fewer, clearer
     return count, gap
 
 
-def _evened_count(columns: Columns) -> tuple[int, float]:
+def _room(columns: Columns) -> int:
+    """The σ that stand out as they are, and as many more as evening out can raise."""
     s = columns.axes.s
-    # Twice the σ that stand out as they are leaves room for all that evening out can raise.
-    room = _LEADING + 2 * int(np.count_nonzero(s > 2 * np.median(s)))
+    return _LEADING + int(np.count_nonzero(s > 2 * np.median(s)))
+
+
+def _evened_count(columns: Columns, room: int) -> tuple[int, float]:
     evened = noise.evened_spectrum(columns.leading(room))
     count = int(np.count_nonzero(evened > 1))
     padded = np.concatenate([[1.0], np.maximum(evened, EPS), [1.0]])
