@@ -3,12 +3,12 @@
 // The rows of `vectors`, each times its weight.
 function weighted(vectors, weights) {
   const length = vectors.length / weights.length;
-  return Float64Array.from(vectors, (value, at) => value * weights[Math.floor(at / length)]);
+  return new Float64Array(vectors).map((value, at) => value * weights[Math.floor(at / length)]);
 }
 
 // Where a few blocks dwarf the rest, as in sparse counts, they would leave the picture blank.
 function limitWithoutSpikes(shades) {
-  const sizes = Float64Array.from(shades, Math.abs).sort();
+  const sizes = shades.map(Math.abs).sort();
   const [usual, most] = [sizes[Math.floor(0.98 * sizes.length)], sizes.at(-1)];
   return usual > 0 && most > 5 * usual ? usual : most;
 }

@@ -30,7 +30,7 @@ function describeComponent({ sigma, energies }, words, at) {
 function asColumns(vectors, length, from, to) {
   const width = to - from;
   const entry = (_, cell) => vectors[(from + (cell % width)) * length + Math.floor(cell / width)];
-  return Float64Array.from({ length: length * width }, entry);
+  return new Float64Array(length * width).map(entry);
 }
 
 // The kept vectors set the colour scale: a dropped one is often a single spike.

@@ -12,7 +12,7 @@ function imageView(panels, header, arrays, words) {
   const { pixels } = arrays;
   const sums = Array.from({ length: depth }, (_, channel) => {
     const weights = arrays[`weights${channel}`];
-    const left = Float64Array.from(arrays[`left${channel}`]);
+    const left = new Float64Array(arrays[`left${channel}`]);
     for (let i = 0; i < left.length; i++) left[i] *= weights[Math.floor(i / height)];
     return new LayerSum(left, arrays[`right${channel}`], header.count);
   });
