@@ -76,11 +76,14 @@ def _taking(name: str, flag: Flag, spelling: Spelling[Any]) -> dict[str, Any]:
         count, names = ("+", flag.values[0]) if is_open else (len(flag.values), flag.values)
         return {"nargs": count, "metavar": names, "action": _into("settings", name, TEXTS.spell)}
 
-    def number(text: str) -> str:  # argparse names this function when it fails
-        spelling.parse(text)
+    def checked(text: str) -> str:
+        try:
+            spelling.parse(text)
+        except ValueError:
+            raise argparse.ArgumentTypeError(f"{text!r} does not fit: {flag.help}") from None
         return text
 
-    shown = {"choices": spelling.choices} if spelling.choices else {"type": number}
+    shown = {"choices": spelling.choices} if spelling.choices else {"type": checked}
     metavar = None if spelling.choices else next(iter(flag.values), name.upper())
     return shown | {"metavar": metavar, "action": _into("settings", name)}
 

@@ -2,7 +2,6 @@
 
 import math
 
-from svdcore.messages import listed as listed
 from svdcore.messages import msg
 
 _UNQUOTE = str.maketrans("“”", '""')
