@@ -129,6 +129,12 @@ def test_the_command_names_what_stands_out(capsys):
     assert "no column “支店”" in capsys.readouterr().err
 
 
+def test_a_flag_out_of_range_is_told_its_range(capsys):
+    with pytest.raises(SystemExit):
+        main(["topics", str(DATA / "survey.csv"), "--groups", "500"])
+    assert "'500' does not fit: how many, up to 100" in capsys.readouterr().err
+
+
 def test_own_columns_stay_apart_from_results_and_formulas(tmp_path, capsys):
     path = tmp_path / "in.csv"
     path.write_text("id,group,comment\na,-1,=1+1 red apples\nb,2,green pears and figs\n")
