@@ -16,9 +16,12 @@ from svdlab.wording import quoted
 def picker(here: AnyPage) -> None:
     kind, workspace = here.study.kind, here.workspace
     titles = {name: translated(example.title) for name, example in kind.examples.items()}
+    example = workspace.desk.source.example
+    # A click on its way during an upload still names the old example, and must not count as
+    # picking it. So own data has another widget, while examples share one, to keep the focus.
     key = here.visit.bind(
-        f"example.{kind.key}.{language()}",
-        example := workspace.desk.source.example,
+        f"example.{kind.key}.{'shown' if example else 'none'}.{language()}",
+        example,
         lambda chosen: workspace.offer(Source(chosen)) if chosen else None,
     )
     st.session_state[key] = example

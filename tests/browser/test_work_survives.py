@@ -1,9 +1,12 @@
+import os
+import sys
+
 import numpy as np
 import pytest
 from numpy.testing import assert_allclose
 from playwright.sync_api import expect
 
-from benchmarks.driver import SLIDER, serve, settle, upload, visit
+from benchmarks.driver import ROOT, SLIDER, serve, settle, upload, visit
 from svdlab import read_matrix, sharing
 from tests.browser.actions import (
     best_rank,
@@ -30,6 +33,28 @@ window.WebSocket = class extends WebSocket {
     line.socket = this;
   }
 };"""
+# The page's next message to the server waits for `deliver()`.
+HOLD_ONE_MESSAGE = """() => {
+  const send = WebSocket.prototype.send;
+  WebSocket.prototype.send = function (data) {
+    WebSocket.prototype.send = send;
+    const held = data.slice();
+    window.deliver = () => this.send(held);
+  };
+}"""
+# Streamlit, but its first large factorisation starts only once the pipe GATE is written to.
+GATED_STREAMLIT = """
+import os, pathlib, streamlit.web.cli
+from svdlab.studies import matrices
+
+def gated(table, *more, analyse=matrices.analyse):
+    if table.values.size > 1e6 and (gate := os.environ.pop("GATE", None)):
+        pathlib.Path(gate).read_text()
+    return analyse(table, *more)
+
+matrices.analyse = gated
+streamlit.web.cli.main(prog_name="streamlit")
+"""
 
 
 def main_of(page):
@@ -142,18 +167,37 @@ def test_a_download_is_for_the_k_on_screen_and_has_no_address(page, server):
     assert not [url for url in requests if "/media/" in url]
 
 
-def test_an_option_chosen_during_factoring_applies_to_the_new_matrix(page, server):
-    B = RNG.standard_normal((2000, 1000))
+def test_an_option_chosen_during_factoring_applies_to_the_new_matrix(page, tmp_path):
+    B, gate = RNG.standard_normal((2000, 1000)), tmp_path / "gate"
+    os.mkfifo(gate)
+    command = (sys.executable, "-c", GATED_STREAMLIT, "run", str(ROOT / "app.py"))
+    with serve(command, env={"GATE": str(gate)}) as server:
+        visit(page, server.url)
+        upload(page, "large.npy", npy(B))
+        page.get_by_text("Factoring…").wait_for()
+        page.evaluate(HOLD_ONE_MESSAGE)
+        page.get_by_text("Standardise", exact=True).click()
+        page.wait_for_function("'deliver' in window")
+        page.evaluate("deliver()")
+        gate.write_text("go")
+        expect(main_of(page)).to_contain_text("large.npy")
+        settle(page)
+        assert (downloaded(page, "S.csv") ** 2).sum() == pytest.approx(1999 * 1000)
+        # Larger than one piece of a download.
+        page.get_by_text("Share", exact=True).click()
+        assert (sharing.from_file(download(page, "Save the analysis")).matrix.values == B).all()
+
+
+def test_a_click_that_arrives_after_an_upload_does_not_bring_the_example_back(page, server):
     visit(page, server.url)
-    upload(page, "large.npy", npy(B))
-    page.get_by_text("Factoring…").wait_for()
-    page.get_by_text("Standardise", exact=True).click()
-    expect(main_of(page)).to_contain_text("large.npy")
+    page.evaluate(HOLD_ONE_MESSAGE)
+    page.get_by_role("tab", name="Download").click()
+    page.wait_for_function("'deliver' in window")
+    load(page, "mine.csv", TABLE)
+    page.evaluate("deliver()")
     settle(page)
-    assert (downloaded(page, "S.csv") ** 2).sum() == pytest.approx(1999 * 1000)
-    # Larger than one piece of a download.
-    page.get_by_text("Share", exact=True).click()
-    assert (sharing.from_file(download(page, "Save the analysis")).matrix.values == B).all()
+    expect(main_of(page)).to_contain_text("mine.csv")
+    assert_allclose(downloaded(page, "S.csv").max(), np.linalg.norm(A, 2))
 
 
 def test_new_data_and_another_sheet_start_clean(page, server):
