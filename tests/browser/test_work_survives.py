@@ -67,6 +67,12 @@ def reload(page):
     settle(page)
 
 
+def hold_click(page, target):
+    page.evaluate(HOLD_ONE_MESSAGE)
+    target.click()
+    page.wait_for_function("'deliver' in window")
+
+
 def downloaded(page, name):
     open_tab(page, "Download")
     return read_matrix(download(page, name)).values
@@ -175,9 +181,7 @@ def test_an_option_chosen_during_factoring_applies_to_the_new_matrix(page, tmp_p
         visit(page, server.url)
         upload(page, "large.npy", npy(B))
         page.get_by_text("Factoring…").wait_for()
-        page.evaluate(HOLD_ONE_MESSAGE)
-        page.get_by_text("Standardise", exact=True).click()
-        page.wait_for_function("'deliver' in window")
+        hold_click(page, page.get_by_text("Standardise", exact=True))  # so we know when it is sent
         page.evaluate("deliver()")
         gate.write_text("go")
         expect(main_of(page)).to_contain_text("large.npy")
@@ -186,13 +190,12 @@ def test_an_option_chosen_during_factoring_applies_to_the_new_matrix(page, tmp_p
         # Larger than one piece of a download.
         page.get_by_text("Share", exact=True).click()
         assert (sharing.from_file(download(page, "Save the analysis")).matrix.values == B).all()
+        assert "Traceback" not in server.log.read_text()
 
 
 def test_a_click_that_arrives_after_an_upload_does_not_bring_the_example_back(page, server):
     visit(page, server.url)
-    page.evaluate(HOLD_ONE_MESSAGE)
-    page.get_by_role("tab", name="Download").click()
-    page.wait_for_function("'deliver' in window")
+    hold_click(page, page.get_by_role("tab", name="Download"))
     load(page, "mine.csv", TABLE)
     page.evaluate("deliver()")
     settle(page)
