@@ -7,6 +7,7 @@ from itertools import pairwise
 
 from svdcore.messages import msg, plural
 from svdlab.readers.remarks import Remarks
+from svdlab.readers.tables.descriptions import are_types
 from svdlab.readers.tables.grid import Grid
 from svdlab.readers.tables.numbers import MISSING_MARKS, is_number
 from svdlab.readers.tables.patterns import names_rows
@@ -45,9 +46,9 @@ def drop_comments(
     plain = [row for row in range(len(grid.rows)) if row not in marked]
     first, last, typical = plain[0], plain[-1], plain[len(plain) // 2]
     numbers = [i for i, x in enumerate(grid.cells(typical, _INSPECTED_CELLS)) if is_number(x)]
-    if first and (header := _header_in(grid, first - 1, first)):
-        grid = replace(grid, rows=[*grid.rows[: first - 1], header, *grid.rows[first:]])
-        marked.remove(first := first - 1)
+    if header := _marked_header(grid, first, marked):
+        grid = replace(grid, rows=[header.get(row, text) for row, text in enumerate(grid.rows)])
+        marked, first = marked - header.keys(), min(first, *header)
     marked = {row for row in marked if row < first} if prose else marked
     unlike = {row for row in marked if not _agrees(grid, row, typical, numbers)}
 
@@ -74,6 +75,25 @@ def _agrees(grid: Grid, row: int, typical: int, numbers: list[int]) -> bool:
         return 2 * sum(map(is_number, filled)) > len(filled)
     is_label = _LABEL.match(cells[0]) or _HASHTAG.match(cells[0])
     return bool(is_label) and grid.filled_width(row) >= min(grid.counts[row], 2)
+
+
+def _marked_header(grid: Grid, first: int, marked: set[int]) -> dict[int, str]:
+    """The marked rows of names and of types around the `first` plain row, without their marks."""
+    near = marked & {first - 1, first + 1}
+    header = {row: types for row in near if (types := _types_in(grid, row))}
+    above = min([first, *header]) - 1
+    if above >= 0 and (names := _header_in(grid, above, first)):
+        header[above] = names
+    return header
+
+
+def _types_in(grid: Grid, row: int) -> str | None:
+    """Types stand between names and numbers, and their mark takes the place of the first."""
+    if not 0 < row < len(grid.rows) - 1 or len(set(grid.counts[row - 1 : row + 2])) > 1:
+        return None
+    types, values = grid.cells(row)[1:], grid.cells(row + 1, _INSPECTED_CELLS)
+    is_types = are_types(types) and not any(map(is_number, types)) and any(map(is_number, values))
+    return grid.joiner.join(["", *types]) if is_types else None
 
 
 def _header_in(grid: Grid, row: int, below: int) -> str | None:

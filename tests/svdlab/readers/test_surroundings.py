@@ -23,6 +23,7 @@ def read(text, **overrides):
 
 TABLE, SPECTRA = "gene,a,b,c\n" + rows(GENES), "Wavelength (nm),a,b,c\n" + rows(WAVES)
 SETTINGS = "".join(f"Setting {a}{b},{ord(b)}\n" for a in "ABCDEF" for b in "abcdefghijklmnop")
+MARKED_TYPES = "#x:types,categorical,numeric,numeric,numeric\n"
 CERTAIN = {
     "marks with numbers": "!title,x\n!count,1,1,1\n!taxon,9,9,9\n!begin\n" + TABLE + "!end\n",
     "stars": "* made,2020,1,1\n* gain,5,6,7\n" + TABLE,
@@ -35,6 +36,11 @@ CERTAIN = {
     "a caption at the right": "Table 2,,,\n,,,(in thousands)\n" + TABLE,
     "types": "gene,a,b,c\nstring,real,real,real\n" + rows(GENES),
     "roles": "gene,kind,a,b,c\ns,1 2,c,c,c\nmeta,class\n" + rows(GENES, [1, 2] * 6),
+    "marked types": "gene,kind,a,b,c\n" + MARKED_TYPES + rows(GENES, [1, 2] * 6),
+    "marked names and types": "# a note\n#gene,kind,a,b,c\n"
+    + MARKED_TYPES
+    + rows(GENES, [1, 2] * 6),
+    "marked types above the names": MARKED_TYPES + "gene,kind,a,b,c\n" + rows(GENES, ["x"] * 12),
     "dashes for units": "nm,a,b,c\n-,-,-,-\n" + rows(WAVES),
     "an axis after a counter": "No,nm,a,b,c\n" + rows(GENES, WAVES),
     "a repeated axis": "nm,nm,a,b,c\n" + rows(WAVES, WAVES),
@@ -269,3 +275,8 @@ def test_flagged_values_are_read_with_a_doubt():
     matrix = read("geo;x;y\nAT;1,5 p;: c\nBE;2*;4 [e]\nCY;3;5 be")
     assert_array_equal(matrix.values, [[1.5, np.nan], [2, 4], [3, 5]])
     assert ["“1,5 p”" in doubt for doubt in matrix.doubts] == [True]
+
+
+def test_a_marked_row_of_answers_is_no_row_of_types():
+    matrix = read("rank,p,q,r,s,score\n#1,c,d,c,d,5\n#2,d,d,c,a,3\n#3,b,d,c,a,2")
+    assert [label[:2] for label in matrix.row_labels] == ["#1", "#2", "#3"]
