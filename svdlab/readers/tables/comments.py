@@ -91,9 +91,9 @@ def _types_in(grid: Grid, row: int) -> str | None:
     """Types stand between names and numbers, and their mark takes the place of the first."""
     if not 0 < row < len(grid.rows) - 1 or len(set(grid.counts[row - 1 : row + 2])) > 1:
         return None
-    types, values = grid.cells(row)[1:], grid.cells(row + 1, _INSPECTED_CELLS)
+    types, values = grid.cells(row, _INSPECTED_CELLS)[1:], grid.cells(row + 1, _INSPECTED_CELLS)
     is_types = are_types(types) and not any(map(is_number, types)) and any(map(is_number, values))
-    return grid.joiner.join(["", *types]) if is_types else None
+    return grid.joiner.join(["", *grid.cells(row)[1:]]) if is_types else None
 
 
 def _header_in(grid: Grid, row: int, below: int) -> str | None:
