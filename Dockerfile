@@ -8,6 +8,8 @@ COPY pages pages
 COPY svdcore svdcore
 COPY svdlab svdlab
 USER svdlab
+ENV STREAMLIT_SERVER_PORT=8501
 EXPOSE 8501
-HEALTHCHECK CMD ["python", "-c", "import os, urllib.request as r; r.urlopen('http://127.0.0.1:8501' + os.environ.get('STREAMLIT_SERVER_BASE_URL_PATH', '') + '/_stcore/health', timeout=10)"]
-CMD ["streamlit", "run", "app.py", "--server.address=0.0.0.0", "--server.port=8501", "--server.headless=true"]
+# Streamlit takes the base path with or without slashes, and a proxy must not be asked.
+HEALTHCHECK CMD ["python", "-c", "import os, sys, posixpath, http.client as h; e = os.environ; c = h.HTTPConnection('127.0.0.1', int(e['STREAMLIT_SERVER_PORT']), timeout=10); c.request('GET', posixpath.join('/', e.get('STREAMLIT_SERVER_BASE_URL_PATH', ''), '_stcore/health')); sys.exit(c.getresponse().status != 200)"]
+CMD ["streamlit", "run", "app.py", "--server.address=0.0.0.0", "--server.headless=true"]

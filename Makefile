@@ -1,15 +1,17 @@
 PYTHON ?= python3
 BIN := .venv/bin
-BENCHMARKS := solvers sparse sparse_app large advice components exact reading ratings suggestions \
-	text browser growth load
+BENCHMARKS := set_up advice worth_reading filling segments alarms components exact marking \
+	ratings suggestions logs text solvers sparse estimator reading sparse_app large commands growth \
+	browser load
 
-.PHONY: run test lint bench messages
+.PHONY: run test lint bench generated
 
 run: .venv/.app
 	$(BIN)/python -m svdlab $(ARGS)
 
+# One process to a core, so BLAS threads would only compete. `ARGS=-n0` runs a single process.
 test: .venv/.dev
-	$(BIN)/python -m pytest $(ARGS)
+	OPENBLAS_NUM_THREADS=1 $(BIN)/python -m pytest -n logical --maxprocesses 8 --dist worksteal $(ARGS)
 
 lint: .venv/.dev
 	$(BIN)/ruff check .
@@ -17,8 +19,9 @@ lint: .venv/.dev
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 
-# Adds new templates to the Japanese catalogue, and drops those no longer used.
-messages: .venv/.dev
+# The keywords for editors, and each catalogue's list of templates.
+generated: .venv/.dev
+	$(BIN)/python -m svdlab.api.stub
 	$(BIN)/pybabel -q extract -k msg -k tr -k plural:1,2 --no-location -o .venv/svdlab.pot \
 		app.py pages svdcore svdlab
 	$(BIN)/pybabel -q update -i .venv/svdlab.pot -d svdlab/locale -D svdlab -w 100 \

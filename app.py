@@ -1,5 +1,7 @@
 """The Decompose page. Start the app with `streamlit run app.py`."""
 
+from functools import partial
+
 import streamlit as st
 
 from svdcore.messages import msg, sentences
@@ -8,15 +10,16 @@ from svdlab.figures.live import matrix_payload
 from svdlab.figures.looks import SPANS
 from svdlab.forms import has_full_form
 from svdlab.locale import tr
-from svdlab.studies.decompose import STUDY, look_of
-from svdlab.ui import decompose_tabs
-from svdlab.ui.decompose_tabs import Here
-from svdlab.ui.elements import aside, literal, say
+from svdlab.studies.decompose.study import STUDY, look_of
+from svdlab.studies.matrices import Factored
 from svdlab.ui.frame import show
-from svdlab.ui.matrix_input import matrix_controls, say_what_was_done
-from svdlab.ui.rank import rank_control
-from svdlab.ui.sample_view import or_sample
-from svdlab.ui.share import share_panel
+from svdlab.ui.panels import decompose_tabs
+from svdlab.ui.panels.decompose_tabs import Here
+from svdlab.ui.runtime.partial_runs import redrawn_alone
+from svdlab.ui.widgets.elements import aside, literal, say
+from svdlab.ui.widgets.matrix_input import matrix_controls, say_what_was_done
+from svdlab.ui.widgets.rank import rank_control
+from svdlab.ui.widgets.share import share_panel
 
 FORMS = {"thin": msg("Thin"), "truncated": msg("Truncated to k"), "full": msg("Full")}
 
@@ -25,10 +28,11 @@ def draw(here: Here) -> None:
     matrix_controls(here)
     factored = here.run()
     say_what_was_done(here, factored)
+    redrawn_alone(here, partial(results, factored))
+
+
+def results(factored: Factored, here: Here) -> None:
     analysis = factored.analysis
-    if not factored.doubts:  # the reader doubts an extreme case itself
-        with here.head:
-            aside(analysis.dominance_sentence())
     view = here.work(msg("Packing the factors"), (), 0.0, lambda: matrix_payload(analysis))
     k = rank_control(here, factored.ranks, view, look_of(factored, here.options))
     say(sentences(analysis.kept_sentence(k), analysis.advice_sentence()))
@@ -70,8 +74,12 @@ def method_and_checks(here: Here, analysis: Analysis) -> None:
     if not verdict.passed:
         here.head.error(literal(verdict.sentence))
     with st.expander(tr("Method and checks"), expanded=not verdict.passed):
-        for fact in analysis.facts_sentence(), verdict.sentence, sentences(*analysis.advice.notes):
+        for fact in (
+            analysis.facts_sentence(),
+            verdict.sentence,
+            sentences(*analysis.rank_advice.notes),
+        ):
             aside(fact)
 
 
-show(STUDY, or_sample(draw))
+show(STUDY, draw)

@@ -12,8 +12,8 @@ from svdcore.scaling import Preparation
 from svdcore.values import window
 from svdlab.analysis import analyse
 from svdlab.matrix import unlabelled
+from svdlab.shaping.columns import as_read
 from svdlab.shaping.missing import fill
-from svdlab.shaping.roles import as_read
 from svdlab.shaping.table import Table
 
 SHAPES = [(40, 20), (20, 40), (100, 30), (30, 100), (60, 60), (400, 20), (400, 120), (120, 400)]
@@ -90,7 +90,7 @@ def table_of(values: Floats, missing: str = "low-rank") -> Table:
 
 
 def suggested_k(table: Planted) -> int:
-    return analyse(table_of(table.values), table.prep).advice.k
+    return analyse(table_of(table.values), table.prep).rank_advice.k
 
 
 def minkas_k(table: Planted) -> int:

@@ -1,4 +1,4 @@
-"""What a user waits for in Chromium: a step of k, and the first chart after an upload."""
+"""What a user waits for in Chromium: a first visit, the first chart of an upload, a step of k."""
 
 import tempfile
 from pathlib import Path
@@ -8,8 +8,9 @@ import pandas as pd
 from PIL import Image
 from playwright.sync_api import Browser, Page, WebSocket
 
-from benchmarks.driver import ROOT, SLIDER, STREAMLIT, chromium, serve, settle, visit
+from benchmarks.driver import ROOT, SLIDER, STREAMLIT, WINDOW, chromium, serve, settle, visit
 from benchmarks.measure import planted, report
+from benchmarks.proxy import behind_nginx, fetched_by_visit, find_nginx
 
 FRAME_MS = 1000 / 60
 # Each step is timed from the input event to the end of the frame that draws it.
@@ -62,7 +63,7 @@ class Tab:
     """A page, and the bytes that have crossed its websocket."""
 
     def __init__(self, browser: Browser, *, counting: bool = True) -> None:
-        self.page: Page = browser.new_page(viewport={"width": 1440, "height": 900})
+        self.page: Page = browser.new_page(viewport=WINDOW)
         self.moved = 0
         if counting:  # copying frames to Playwright would slow a page that sends much
             self.page.on("websocket", self._listen)
@@ -137,7 +138,7 @@ def first_chart(browser: Browser, url: str, folder: Path) -> None:
             "--browser.serverAddress=localhost",
         )
     ) as plain:
-        for seed in range(6):
+        for seed in range(4):
             table = pd.DataFrame(planted(2000, 500, seed=seed) * 1000).add_prefix("c")
             table.round(6).to_csv(path := folder / "matrix.csv", index=False)
             for address, drawn in (url, "2000×500"), (plain.url, ""):
@@ -145,18 +146,33 @@ def first_chart(browser: Browser, url: str, folder: Path) -> None:
                 tab.page.goto(address)
                 tab.page.wait_for_selector("input[type=file]", state="attached")
                 settle(tab.page)
-                tab.page.wait_for_timeout(1500)
+                tab.page.wait_for_timeout(1000)
                 times.append(tab.upload(path, drawn))
                 tab.page.close()
     ours, theirs = np.median(np.reshape(times, (-1, 2))[1:], axis=0)
     result = (
         f"{theirs / ours:.1f}× faster than the plain page ({ours:.2f} s against {theirs:.2f} s)"
     )
-    report("upload to first chart, 2000×500 CSV", result, "≥ 3×", theirs >= 3 * ours)
+    report("upload to first chart, 2000×500 CSV", result, "≥ 8×", theirs >= 8 * ours)
+
+
+def visits_through_nginx(browser: Browser) -> None:
+    work = "a first visit to PCA, through nginx"
+    if not find_nginx():
+        report(work, "skipped: nginx is not installed")
+        return
+    with behind_nginx(1) as site:
+        tab = Tab(browser)
+        size = (sum(fetched_by_visit(tab.page, f"{site.url}/pca").values()) + tab.moved) / 1e6
+        again = sum("/static/" in name for name in fetched_by_visit(tab.page, f"{site.url}/pca"))
+        tab.page.close()
+    result = f"{size:.1f} MB; a second visit fetches {again} static files"
+    report(work, result, "≤ 3.5 MB, none", size <= 3.5 and not again)
 
 
 def main() -> None:
     with serve() as server, chromium() as browser, tempfile.TemporaryDirectory() as folder:
+        visits_through_nginx(browser)
         for benchmark in first_chart, large_matrices, picture:
             benchmark(browser, server.url, Path(folder))
 

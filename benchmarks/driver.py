@@ -13,11 +13,42 @@ from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
 
-from playwright.sync_api import Browser, Page, sync_playwright
+from playwright.sync_api import Browser, Page, ViewportSize, sync_playwright
 
 ROOT = Path(__file__).parents[1]
 STREAMLIT = (sys.executable, "-m", "streamlit", "run")
+WINDOW: ViewportSize = {"width": 1440, "height": 900}
 SLIDER = 'input[aria-label="Rank k"]'
+
+# Quiet is counted in polls, not in time, which also passes while a busy machine does nothing.
+_WATCH_TRAFFIC = """() => {
+    if (window.traffic) return void (traffic.quietPolls = 0);
+    // A message may have left before this watch began.
+    window.traffic = { quietPolls: 0, uploads: 0, answerDueBy: Date.now() + 400 };
+    // Not for ever: the server ignores a request for a fragment that has gone.
+    const expectAnswer = () => (traffic.answerDueBy = Date.now() + 10_000);
+    const answered = () => (traffic.answerDueBy = traffic.quietPolls = 0);
+    const [sendMessage, sendFile] = [WebSocket, XMLHttpRequest].map((x) => x.prototype.send);
+    WebSocket.prototype.send = function (data) {
+        this.addEventListener("message", answered);
+        expectAnswer();
+        sendMessage.call(this, data);
+    };
+    XMLHttpRequest.prototype.send = function (data) {
+        traffic.uploads++;
+        this.addEventListener("loadend", () => traffic.uploads--);
+        sendFile.call(this, data);
+    };
+    addEventListener("change", ({ target }) => target.type === "file" && expectAnswer(), true);
+}"""
+_IS_AT_REST = """() => {
+    const isBusy = traffic.uploads || Date.now() < traffic.answerDueBy
+        || document.querySelector(".svd-rank")?.unsent
+        || !document.querySelector('[data-test-script-state="notRunning"]')
+        || document.querySelector('[data-testid="stSkeleton"], .svd-restoring');
+    traffic.quietPolls = isBusy ? 0 : traffic.quietPolls + 1;
+    return traffic.quietPolls > 4;
+}"""
 
 
 @dataclass(frozen=True)
@@ -80,26 +111,23 @@ def find_chromium() -> str | None:
 @contextmanager
 def chromium() -> Iterator[Browser]:
     with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=find_chromium())
+        # An emulated GPU would compete with the server for the processor.
+        browser = playwright.chromium.launch(
+            executable_path=find_chromium(), args=["--disable-gpu"]
+        )
         yield browser
         browser.close()
 
 
 def settle(page: Page) -> None:
-    """Wait until the script has been at rest for longer than the slider's delay."""
-    page.evaluate("window.restingSince = Date.now()")
-    page.wait_for_function(
-        """() => {
-            if (!document.querySelector('[data-test-script-state="notRunning"]'))
-                window.restingSince = Date.now();
-            return Date.now() - window.restingSince > 600;
-        }""",
-        timeout=300_000,
-    )
+    """Wait until the server has answered all that the page has sent, or is about to send."""
+    page.evaluate(_WATCH_TRAFFIC)
+    page.wait_for_function(_IS_AT_REST, polling=25, timeout=300_000)
 
 
 def visit(page: Page, url: str) -> None:
     page.goto(url)
+    page.evaluate(_WATCH_TRAFFIC)
     page.wait_for_selector("[data-rank]", state="attached", timeout=120_000)
     settle(page)
 

@@ -13,9 +13,9 @@ from svdcore import InputError
 from svdlab.exact.decomposition import decompose_exactly
 from svdlab.exact.least_squares import solve_exactly
 from svdlab.exact.notation import Notation
-from svdlab.exact.solution import worked_solution
 from svdlab.exact.symbolic import exact_svd
 from svdlab.readers.answers import read_entries
+from svdlab.studies.derivation.worked_solution import worked_solution
 
 NARROW = [shape for n in range(1, 7) for shape in ((1, n), (n, 1), (2, n), (n, 2))]
 LARGER = [(m, n) for m in range(3, 7) for n in range(3, 7)]

@@ -17,8 +17,8 @@ from streamlit.testing.v1 import AppTest
 from benchmarks.driver import ROOT
 from benchmarks.measure import report, zipf_counts
 from svdlab.files import File
-from svdlab.ui.frame import PAGES
-from svdlab.ui.workspace import Source
+from svdlab.studies import STUDIES
+from svdlab.ui.runtime.workspace import Source
 
 LINEAR = 20  # times as long for ten times the data, allowing for caches; quadratic work gives 100
 Shape = tuple[int, int]
@@ -69,13 +69,13 @@ CASES: dict[str, tuple[Callable[[int, int], File], Shape, Shape]] = {
 def seconds_for(page: str, file: File) -> float:
     """From the upload until every tab has been drawn, on the server."""
     app = AppTest.from_file(str(ROOT / "app.py"), default_timeout=600)
-    app.switch_page(PAGES[page].script).run()
+    app.switch_page(STUDIES[page].script).run()
     (workspace,) = app.session_state["visit"].workspaces.values()
     workspace.offer(Source(files=(file,)))
     start = time.perf_counter()
     app.run()
     for label in [tab.label for tab in app.tabs[1:]]:
-        app.session_state[f"tab.{workspace.desk.id}.en"] = label
+        app.session_state[f"tab.{workspace.inputs.id}.en"] = label
         if app.run().error:
             break
     if problems := [*app.error, *app.exception]:
@@ -85,7 +85,7 @@ def seconds_for(page: str, file: File) -> float:
 
 def growth(page: str, make: Callable[[int, int], File], usual: Shape, tenfold: Shape) -> None:
     before, after = (seconds_for(page, make(*shape)) for shape in (usual, tenfold))
-    work = "{} page, {:,}×{:,} → {:,}×{:,}".format(PAGES[page].title, *usual, *tenfold)
+    work = "{} page, {:,}×{:,} → {:,}×{:,}".format(STUDIES[page].title, *usual, *tenfold)
     result = f"{before:.1f} s → {after:.1f} s"
     report(work, result, f"≤ {LINEAR}× the time", after <= LINEAR * before)
 

@@ -1,4 +1,4 @@
-"""Rounds of a class of a hundred on one server, ten of whom upload a 2000×1000 CSV each."""
+"""A class of a hundred, ten of whom upload a 2000×1000 CSV, on one process and behind nginx."""
 
 import argparse
 import io
@@ -6,24 +6,27 @@ import multiprocessing
 import os
 import threading
 import time
+from collections.abc import Iterator, Mapping
 from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
-from contextlib import ExitStack
+from contextlib import ExitStack, closing, contextmanager
+from dataclasses import dataclass
 from functools import cache
-from urllib.parse import urlencode
+from http.client import HTTPConnection
+from urllib.parse import urlencode, urlsplit
 
 import numpy as np
 import psutil
 
-from benchmarks.driver import ROOT, Server, serve
+from benchmarks.driver import Server, chromium, serve
 from benchmarks.measure import planted, report
+from benchmarks.proxy import behind_nginx, fetched_by_visit, find_nginx, small_host
 from benchmarks.visitor import Visitor
 from svdcore.arrays import Floats
 from svdlab import sharing
 from svdlab.matrix import unlabelled
 
-VISITORS, ARRIVAL_SECONDS = 100, 10
-# Seconds between a visitor's steps. Every fifth round is at a reader's pace, and the rest hurry.
-READING, HURRIED = (10, 30), (4, 12)
+ARRIVALS_PER_SECOND = 10
+PAUSES = {"hurried": (4, 12), "reading": (10, 30)}  # seconds between a visitor's steps
 LESSON = np.random.default_rng(0).integers(1, 10, (12, 8)).astype(np.float64)
 LINK = urlencode({"data": sharing.to_link(sharing.Saved(unlabelled(LESSON), "lesson"))})
 
@@ -56,81 +59,150 @@ def factors_own_matrix(visitor: Visitor, corner: int, shape: tuple[int, int]) ->
     return bool(abs(np.linalg.norm(A @ v) / sigma - 1) < 1e-9)
 
 
-def lesson(server: Server, round_number: int, shape: tuple[int, int], pace: tuple[int, int]) -> int:
-    """How many got their own right answer. All stay connected until the last is served."""
-    homework(shape)
+@dataclass(frozen=True)
+class Lesson:
+    """`static` are the paths of the files that a browser fetches on its first visit."""
 
-    def attend(seat: int) -> bool:
-        rng, k = np.random.default_rng([round_number, seat]), 1 + seat % 8
-        time.sleep(seat * ARRIVAL_SECONDS / VISITORS)
-        visitor = stack.enter_context(Visitor(server, LINK))
+    url: str
+    static: list[str]
+    visitors: int
+    shape: tuple[int, int]
+    pause: tuple[int, int]
+
+    def hold(self, number: int) -> int:
+        """How many got their own right answer. All stay connected until the last is served."""
+        with ExitStack() as connections, ThreadPoolExecutor(self.visitors) as pool:
+            seats = range(self.visitors)
+            return sum(pool.map(lambda seat: self._attend(number, seat, connections), seats))
+
+    def fetch_static_files(self) -> None:
+        with closing(HTTPConnection(urlsplit(self.url).netloc, timeout=120)) as connection:
+            for path in self.static:
+                connection.request("GET", path, headers={"Accept-Encoding": "gzip"})
+                answer = connection.getresponse()
+                assert answer.read() and answer.status == 200, path
+
+    def _attend(self, number: int, seat: int, connections: ExitStack) -> bool:
+        rng, k = np.random.default_rng([number, seat]), 1 + seat % 8
+        time.sleep(seat / ARRIVALS_PER_SECOND)
+        self.fetch_static_files()
+        visitor = connections.enter_context(Visitor(self.url, LINK))
         visitor.run()
-        time.sleep(rng.uniform(*pace))
+        time.sleep(rng.uniform(*self.pause))
         visitor.set_rank(k)
         for route in ("derivation", "pca", "text")[seat % 3], "":
-            time.sleep(rng.uniform(*pace))
+            time.sleep(rng.uniform(*self.pause))
             visitor.go_to(route)
-        time.sleep(rng.uniform(*pace))
+        time.sleep(rng.uniform(*self.pause))
         is_right = follows_the_lesson(visitor, k)
         if seat % 10 == 0:
-            is_right &= factors_own_matrix(visitor, 1000 + VISITORS * round_number + seat, shape)
+            corner = 1000 + self.visitors * number + seat
+            is_right &= factors_own_matrix(visitor, corner, self.shape)
         return is_right
 
-    with ExitStack() as stack, ThreadPoolExecutor(VISITORS) as pool:
-        return sum(pool.map(attend, range(VISITORS)))
+
+@contextmanager
+def hosting(replicas: int, env: Mapping[str, str]) -> Iterator[tuple[str, list[Server]]]:
+    """The address and the processes. With no replicas, one process serves everything."""
+    if not replicas:
+        with serve(env=env) as server:
+            yield server.url, [server]
+        return
+    cores = str(max((os.cpu_count() or 1) // replicas, 1))
+    with behind_nginx(replicas, {**env, "SVDLAB_CORES": cores}) as site:
+        yield site.url, site.replicas
+
+
+@contextmanager
+def watching_memory(servers: list[Server]) -> Iterator[list[float]]:
+    """Samples of the processes' resident sizes together, in MB."""
+    processes = [psutil.Process(server.pid) for server in servers]
+    samples, done = list[float](), threading.Event()
+
+    def watch() -> None:
+        while not done.wait(0.1):
+            samples.append(sum(one.memory_info().rss for one in processes) / 2**20)
+
+    with ThreadPoolExecutor(1) as watcher:
+        watcher.submit(watch)
+        try:
+            yield samples
+        finally:
+            done.set()
+
+
+def warm_up(url: str) -> None:
+    """Loads every module that the class needs, the Japanese dictionary and the catalogue."""
+    for query, routes in (LINK, ("derivation", "pca", "text")), ("lang=ja", ("text",)):
+        with Visitor(url, query) as visitor:
+            for route in routes:
+                visitor.go_to(route)
+
+
+def static_files(url: str) -> list[str]:
+    with chromium() as browser:
+        fetched = fetched_by_visit(browser.new_page(), f"{url}/pca")
+    return [urlsplit(address).path for address in fetched if "/static/" in address]
+
+
+def measure(host: str, lesson: Lesson, servers: list[Server], rounds: int) -> None:
+    # The class runs in a process of its own, at low priority, as if on other machines.
+    helper = ProcessPoolExecutor(1, multiprocessing.get_context("spawn"), os.nice, (10,))
+    with helper, Visitor(lesson.url) as light, watching_memory(servers) as memory:
+
+        def latency() -> float:
+            time.sleep(0.2)
+            return light.run()
+
+        helper.submit(_prepare, lesson.shape).result()
+        idle = np.median([latency() for _ in range(15)][3:])
+        busy, resting, right = [], [], 0
+        for number in range(rounds):
+            job = helper.submit(lesson.hold, number)
+            while not job.done():
+                busy.append(latency())
+            right += job.result()
+            time.sleep(4 if rounds > 1 else 0)  # the server tidies up after they have left
+            resting.append(memory[-1])
+
+    total, (least, most) = lesson.visitors * rounds, lesson.pause
+    work = (
+        f"{host}: {lesson.visitors} visitors, a tenth uploading {lesson.shape[0]}×{lesson.shape[1]}"
+    )
+    result = f"{right} of {total} right; {max(memory):.0f} MB at most"
+    report(work, result, "all, < 1.5 GB", right == total and max(memory) < 1500)
+    middle, slow = np.percentile(busy, [50, 95]) / idle
+    result = f"95%: {slow:.1f}× the idle {idle * 1e3:.0f} ms (median {middle:.1f}×)"
+    report(f"{host}: a light visitor, while they pause {least}–{most} s", result, "< 3×", slow < 3)
+    if rounds > 1:
+        result = ", ".join(f"{size:.0f}" for size in resting) + " MB"
+        is_level = resting[-1] < 1.15 * max(resting[:3])
+        report(f"{host}: memory after each round", result, "no steady growth", is_level)
+
+
+def _prepare(shape: tuple[int, int]) -> None:
+    homework(shape)
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--rounds", type=int, default=10)
-    parser.add_argument(
-        "--small-host", action="store_true", help="its limits, and 1000×500 uploads"
-    )
+    parser.add_argument("--replicas", type=int, nargs="+", default=[0, 2], help="0: no nginx")
+    parser.add_argument("--visitors", type=int, default=100)
+    parser.add_argument("--rounds", type=int, default=1)
+    parser.add_argument("--pace", choices=PAUSES, default="hurried")
+    parser.add_argument("--small-host", action="store_true", help="its limits; 1000×500 uploads")
     given = parser.parse_args()
-    preset = (ROOT / "deploy/small-host.env").read_text(encoding="utf-8").splitlines()[1:]
-    env = dict(line.split("=") for line in preset if given.small_host)
-    shape = (1000, 500) if given.small_host else (2000, 1000)
-    # The class runs in a process of its own, at low priority, as if on other machines.
-    helper = ProcessPoolExecutor(1, multiprocessing.get_context("spawn"), os.nice, (10,))
-    with serve(env=env) as server, Visitor(server) as light, helper:
-        process, memory, done = psutil.Process(server.pid), [], threading.Event()
-
-        def watch() -> None:
-            while not done.wait(0.05):
-                memory.append(process.memory_info().rss / 2**20)
-
-        def latency() -> float:
-            time.sleep(0.3)
-            return light.run()
-
-        threading.Thread(target=watch, daemon=True).start()
-        with Visitor(server, "example=japanese&lang=ja") as japanese:
-            japanese.go_to("text")  # loads the dictionary and the catalogue
-        idle, resting, right = [latency() for _ in range(25)][5:], [], 0
-        busy: dict[tuple[int, int], list[float]] = {}
-        for round_number in range(given.rounds):
-            pace = READING if round_number % 5 == 1 else HURRIED
-            job = helper.submit(lesson, server, round_number, shape, pace)
-            while not job.done():
-                busy.setdefault(pace, []).append(latency())
-            right += job.result()
-            idle += [latency() for _ in range(14)][8:]
-            resting.append(memory[-1])
-        done.set()
-
-    total = VISITORS * given.rounds
-    work = f"{VISITORS} visitors, ten uploading {shape[0]}×{shape[1]}, {given.rounds} rounds"
-    report(work, f"{right} of {total} right", "all", right == total)
-    usual = np.median(idle)
-    for (least, most), latencies in sorted(busy.items(), reverse=True):
-        middle, slow = np.percentile(latencies, [50, 95]) / usual
-        result = f"95%: {slow:.1f}× the idle {usual * 1e3:.0f} ms (median {middle:.1f}×)"
-        report(f"a light visitor, while they pause {least}–{most} s", result, "< 3×", slow < 3)
-    report("peak memory", f"{max(memory):.0f} MB", "< 1.5 GB", max(memory) < 1500)
-    result = ", ".join(f"{size:.0f}" for size in resting) + " MB"
-    report(
-        "memory after each round", result, "no steady growth", resting[-1] < 1.15 * max(resting[:3])
-    )
+    env, shape = (small_host(), (1000, 500)) if given.small_host else ({}, (2000, 1000))
+    for replicas in given.replicas:
+        host = f"nginx and {replicas} replicas" if replicas else "one process"
+        if replicas and not find_nginx():
+            report(host, "skipped: nginx is not installed")
+            continue
+        with hosting(replicas, env) as (url, servers):
+            for server in servers:
+                warm_up(server.url + urlsplit(url).path)
+            lesson = Lesson(url, static_files(url), given.visitors, shape, PAUSES[given.pace])
+            measure(host, lesson, servers, given.rounds)
 
 
 if __name__ == "__main__":

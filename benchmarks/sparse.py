@@ -15,6 +15,10 @@ from sklearn.feature_extraction.text import CountVectorizer
 
 from benchmarks.measure import best_times, public_file, report, zipf_counts
 from svdcore import svd
+from svdlab.analysis import analyse
+from svdlab.matrix import unlabelled
+from svdlab.shaping.options import ShapingOptions
+from svdlab.shaping.pipeline import shape
 
 # rows, columns, draws a row, k
 SHAPES = [(20_000, 20_000, 500, 30), (20_000, 30_000, 80, 100), (100_000, 2000, 100, 30)]
@@ -60,10 +64,28 @@ def compare(name: str, A: Any, k: int) -> float:
     return best / ours
 
 
+def standardising() -> None:
+    table = shape(unlabelled(zipf_counts(100_000, 30_000, 124)), ShapingOptions())
+    found = []
+    centred, standardised = best_times(
+        lambda: analyse(table, "center"),
+        lambda: found.append(analyse(table, "standardize")),
+        repeats=1,
+    )
+    report(
+        "standardising 100,000×30,000",
+        f"{standardised / centred:.1f}× centring it ({standardised:.1f} s; "
+        f"{len(found[0].result.s)} components)",
+        "≤ 2×",
+        standardised <= 2 * centred,
+    )
+
+
 def main() -> None:
     gains = [compare(name, scipy.sparse.csr_array(A).log1p(), k) for name, A, k in cases()]
     mean = float(np.exp(np.mean(np.log(gains))))
     report("geometric mean", f"{mean:.2f}×", "≥ 1.3×", mean >= 1.3)
+    standardising()
 
 
 if __name__ == "__main__":

@@ -20,7 +20,8 @@ from svdcore.recommenders.holdout import LENGTH, Holdout
 from svdcore.recommenders.pairs import Pairs
 from svdlab.readers.logs.log import Log
 from svdlab.readers.logs.read import read_log
-from svdlab.suggestions.recommender import Recommender, as_weights
+from svdlab.studies.recommend.catalogue import ItemCatalogue
+from svdlab.studies.recommend.recommender import Recommender, as_weights
 
 EASE_PENALTIES = 10, 50, 200, 500, 2000
 # Runs the command, then prints its peak memory in kB. getrusage would count the parent's too.
@@ -150,7 +151,8 @@ def opposite_raters(name: str, log: Log) -> None:
     """Of ten well-known items, one newcomer loves five and hates five; the other, the reverse."""
     choices = log.data._replace(values=as_weights(log, log.data.values))
     ranker = fit_and_test(choices, log.times, np.zeros(len(log.items), bool)).ranker
-    recommender, rng = Recommender(log, choices, ranker, None), np.random.default_rng(0)
+    recommender = Recommender(log, choices, ranker, None, ItemCatalogue.of(log, {}).namesakes)
+    rng = np.random.default_rng(0)
     well_known = np.argsort(-np.bincount(choices.items))[:200]
     stars = np.repeat([log.data.values.max(), log.data.values.min()], 5)
 

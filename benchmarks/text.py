@@ -12,13 +12,17 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
+import pandas as pd
 
 from benchmarks.measure import public_file, report
-from svdcore.arrays import Floats
+from svdcore.arrays import Floats, Indices
 from svdlab import TextIndex, index_documents
-from svdlab.text.cutter import Cutter, WordRules, is_japanese
-from svdlab.text.groups import group_documents
-from svdlab.text.search import find
+from svdlab.readers.documents import Corpus
+from svdlab.readers.remarks import Remarks
+from svdlab.studies.topics.groups import find_clusters
+from svdlab.studies.topics.placing import place
+from svdlab.studies.topics.search import find
+from svdlab.studies.topics.words.cutter import Cutter, WordRules, is_japanese
 
 Search = Callable[[str], Floats]
 
@@ -69,10 +73,11 @@ def compare_searches(
         f"{blended:.3f} (topics alone {mean(index.similarities):.3f}, BM25 {bm25:.3f}, "
         f"scikit-learn's LSA {mean(reference):.3f})"
     )
-    report(work, result, f"≥ {target}", blended >= target)
+    report(work, result, f"≥ {target:.3f}", round(blended, 3) >= target)
 
 
-def med(path: Path) -> None:
+def med(path: Path) -> list[str]:
+    """Returns the abstracts' titles."""
     with tarfile.open(path) as archive:
         parts = {m.name: f.read().decode() for m in archive if (f := archive.extractfile(m))}
     documents, texts = (re.split(r"\.I \d+\s+\.W", parts[n])[1:] for n in ("MED.ALL", "MED.QRY"))
@@ -80,7 +85,8 @@ def med(path: Path) -> None:
     queries = [(text, list(judged[judged[:, 0] == n + 1, 2] - 1)) for n, text in enumerate(texts)]
     index, (_, reference) = index_documents(documents), reference_lsa(documents)
     work = "MED, mean interpolated precision"
-    compare_searches(work, index, reference, queries, interpolated_precision, 0.71)
+    compare_searches(work, index, reference, queries, interpolated_precision, 0.716)
+    return [" ".join(document.split()).partition(". ")[0] for document in documents]
 
 
 def jsquad_paragraphs(path: Path) -> list[dict[str, Any]]:
@@ -97,27 +103,48 @@ def jsquad_paragraphs(path: Path) -> list[dict[str, Any]]:
 
 
 def jsquad(paragraphs: list[dict[str, Any]]) -> None:
-    from sklearn.cluster import KMeans
-    from sklearn.metrics import adjusted_rand_score, normalized_mutual_info_score
-
     documents, articles = ([p[key] for p in paragraphs] for key in ("text", "article"))
     index, (points, reference) = index_documents(documents), reference_lsa(documents)
     queries = [(paragraph["question"], [row]) for row, paragraph in enumerate(paragraphs)]
     work = "JSQuAD, mean reciprocal rank"
-    compare_searches(work, index, reference, queries, reciprocal_rank, 0.87)
-    count = len(set(articles))
-    ours = group_documents(index, count).labels
-    theirs = [KMeans(count, n_init=10, random_state=seed).fit_predict(points) for seed in range(3)]
+    compare_searches(work, index, reference, queries, reciprocal_rank, 0.9)
+    compare_groups("JSQuAD, {} groups against its articles", index, points, articles)
+
+
+def compare_groups(work: str, index: TextIndex, reference: Floats, truth: list[Any]) -> None:
+    from sklearn.cluster import KMeans
+    from sklearn.metrics import adjusted_rand_score, normalized_mutual_info_score
+
+    count = len(set(truth))
+    ours = find_clusters(index, count)
+    theirs = [KMeans(count, n_init=10, random_state=n).fit_predict(reference) for n in range(3)]
     measures = {"NMI": normalized_mutual_info_score, "adjusted Rand index": adjusted_rand_score}
     for name, measure in measures.items():
-        found, best = measure(articles, ours), max(measure(articles, run) for run in theirs)
+        found, best = measure(truth, ours), max(measure(truth, run) for run in theirs)
         result = f"{found:.3f} (scikit-learn's LSA and k-means, best of 3 seeds: {best:.3f})"
-        report(
-            f"JSQuAD, {count} groups against its articles, {name}",
-            result,
-            "no worse",
-            found >= best,
-        )
+        report(f"{work.format(count)}, {name}", result, "no worse", found >= best)
+
+
+def banking(path: Path, foreign: list[str]) -> None:
+    tickets = pd.read_csv(path).sample(frac=1, random_state=0)
+    texts, categories = tickets.text.tolist(), tickets.category.tolist()
+    work = "Banking77, {} groups against its categories"
+    compare_groups(work, index_documents(texts), reference_lsa(texts)[0], categories)
+
+    old, index = texts[:2800], index_documents(texts[:2800])
+    clusters = find_clusters(index, 12)
+
+    def placed(new: list[str]) -> Indices:
+        corpora = [Corpus(some, some, Remarks()) for some in (old, new)]
+        return place(corpora[0], index, clusters, corpora[1]).clusters
+
+    # An exact copy is looked up, so each is changed in a way that alters no word.
+    again = np.mean(placed([f"{text}!" for text in old]) == clusters)
+    work = "Banking77, 2,800 tickets in 12 groups"
+    report(f"{work}: retyped, and placed with the original", f"{again:.1%}", "≥ 95%", again >= 0.95)
+    later, other = (np.mean(placed(new) < 0) for new in (texts[2800:], foreign))
+    result = f"{later:.1%} of 280 later tickets, {other:.1%} of {len(foreign):,} MED titles"
+    report(f"{work}: said to fit no group", result)
 
 
 def japanese_at_scale(paragraphs: list[dict[str, Any]]) -> None:
@@ -145,7 +172,9 @@ def main() -> None:
         japanese_at_scale(paragraphs)  # first, since the peak is the whole process's
         jsquad(paragraphs)
     if path := public_file("text/med.tar.gz"):
-        med(path)
+        titles = med(path)
+        if path := public_file("text/banking77_test.csv.gz"):
+            banking(path, titles)
 
 
 if __name__ == "__main__":

@@ -6,16 +6,17 @@ import streamlit as st
 from svdcore import svd
 from svdcore.messages import msg
 from svdcore.values import window
-from svdlab.figures.circle import circle_animation, motion_sentence
-from svdlab.studies.derivation import STUDY
+from svdlab.studies.derivation.circle import circle_animation, motion_sentence
+from svdlab.studies.derivation.study import STUDY
 from svdlab.studies.matrices import Factored
-from svdlab.ui.charts import chart
-from svdlab.ui.derivation_steps import Here, step_by_step
-from svdlab.ui.elements import aside, say
-from svdlab.ui.exercises import check_my_answer, practice
 from svdlab.ui.frame import show
-from svdlab.ui.matrix_input import matrix_controls, say_what_was_done
-from svdlab.ui.share import share_panel
+from svdlab.ui.panels.derivation_steps import Here, step_by_step
+from svdlab.ui.panels.exercises import check_my_answer, practice
+from svdlab.ui.runtime.partial_runs import redrawn_alone
+from svdlab.ui.widgets.charts import chart
+from svdlab.ui.widgets.elements import aside, say
+from svdlab.ui.widgets.matrix_input import matrix_controls, say_what_was_done
+from svdlab.ui.widgets.share import share_panel
 
 
 def geometry(here: Here, loaded: Factored) -> None:
@@ -44,11 +45,16 @@ def geometry(here: Here, loaded: Factored) -> None:
 
 def draw(here: Here) -> None:
     matrix_controls(here)
-    loaded = here.run()
-    say_what_was_done(here, loaded)
+    say_what_was_done(here, here.run().factored)
+    redrawn_alone(here, results)
+
+
+def results(here: Here) -> None:
+    derivation = here.run()
+    loaded = derivation.factored
     here.settings.tabs(
         {
-            "step": (msg("Step by step"), lambda: step_by_step(here, loaded)),
+            "step": (msg("Step by step"), lambda: step_by_step(here, derivation)),
             "geometry": (msg("Geometry"), lambda: geometry(here, loaded)),
             "answer": (msg("Check my answer"), lambda: check_my_answer(here, loaded)),
             "practice": (msg("Practice"), lambda: practice(here)),

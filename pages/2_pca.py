@@ -5,17 +5,17 @@ from dataclasses import replace
 import streamlit as st
 
 from svdcore.errors import message_of
-from svdlab.analysis import Analysis
-from svdlab.figures.findings import shares_plot
-from svdlab.studies.pca import NEW_ROWS, STUDY, NewRowsError
-from svdlab.ui import pca_plot, pca_tabs
-from svdlab.ui.elements import literal
+from svdlab.shaping.new_rows import NEW_ROWS
+from svdlab.studies.pca.advisers import advise
+from svdlab.studies.pca.study import STUDY, NewRowsError
 from svdlab.ui.frame import show
-from svdlab.ui.matrix_input import matrix_controls, offer_more, say_how_shaped
-from svdlab.ui.pca_plot import Here
-from svdlab.ui.rank import rank_control
-from svdlab.ui.sample_view import or_sample
-from svdlab.ui.share import share_panel
+from svdlab.ui.panels import pca_controls, pca_plot, pca_tabs
+from svdlab.ui.panels.pca_plot import Here
+from svdlab.ui.runtime.partial_runs import redrawn_alone
+from svdlab.ui.widgets.advice import show_advice
+from svdlab.ui.widgets.elements import literal
+from svdlab.ui.widgets.matrix_input import matrix_controls, offer_more, say_how_shaped
+from svdlab.ui.widgets.share import share_panel
 
 
 def draw(here: Here) -> None:
@@ -27,21 +27,24 @@ def draw(here: Here) -> None:
         others = {key: file for key, file in here.data.attachments.items() if key != NEW_ROWS}
         here = replace(here, data=replace(here.data, attachments=others))
         found = here.run()
-    say_how_shaped(here, found.space.table, found.shaping_notes)
-    if isinstance(found.fit, Analysis):
-        offer_more(here, found.fit)
-    if found.dominance:
-        here.head.info(literal(found.dominance))
-    k = rank_control(here, STUDY.ranks(found))
-
-    left, right = st.columns([3, 2], gap="medium")
-    with left:
-        view = pca_plot.plot(here, found)
-    with right:
-        pca_plot.show_plot(shares_plot(found, k), "scree-plot")
-    here.settings.tabs(pca_tabs.panels(here, found, view, k))
-    pca_tabs.second_opinions(found)
-    share_panel(here, k, **({"colour": view.colour.name} if view.colour else {}))
+    say_how_shaped(here, found.space.table, found.method.notes)
+    if found.analysis:
+        offer_more(here, found.analysis)
+    redrawn_alone(here, results)
 
 
-show(STUDY, or_sample(draw))
+def results(here: Here) -> None:
+    found = here.run()
+    k = pca_controls.controls(here, found)
+    # Other doubts may come and go with k, and so stand below its control.
+    said_above = {*advise(here.data, here.options, here.stage), *found.space.table.doubts}
+    with st.container():
+        show_advice(here, (doubt for doubt in found.doubts if doubt not in said_above))
+    view = pca_plot.current_view(here, found)
+    pca_tabs.tabs(here, found, view)
+    share_panel(
+        here, k, needs=found.columns_told, **({"colour": view.colour.name} if view.colour else {})
+    )
+
+
+show(STUDY, draw)

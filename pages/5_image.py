@@ -3,37 +3,41 @@
 import streamlit as st
 
 from svdcore.messages import msg, sentences
-from svdcore.pictures import break_even
-from svdlab.exports.pictures import encodings
+from svdcore.rank.pictures import break_even
 from svdlab.figures.live import image_payload
 from svdlab.figures.looks import image_look
 from svdlab.readers.images import Picture
-from svdlab.studies import image
-from svdlab.studies.image import STUDY, FactoredPicture
+from svdlab.studies.image import study as image
+from svdlab.studies.image.study import STUDY, FactoredPicture
 from svdlab.studies.study import StudyOptions
-from svdlab.ui.charts import chart
-from svdlab.ui.downloads import download
-from svdlab.ui.elements import literal, records, say
 from svdlab.ui.frame import show
 from svdlab.ui.page import Page
-from svdlab.ui.rank import rank_control
+from svdlab.ui.runtime.downloads import download
+from svdlab.ui.runtime.partial_runs import redrawn_alone
+from svdlab.ui.widgets.charts import chart
+from svdlab.ui.widgets.elements import literal, records, say
+from svdlab.ui.widgets.rank import rank_control
 from svdlab.wording import quoted
 
 Here = Page[Picture, StudyOptions, FactoredPicture]
 
 
 def draw(here: Here) -> None:
+    if here.workspace.inputs.source.files:
+        here.head.caption(literal(sentences(quoted(here.data.name), *here.data.content.notes)))
+    redrawn_alone(here, results)
+
+
+def results(here: Here) -> None:
     factored = here.run()
     pixels, channels = factored.picture.pixels, factored.channels
-    if here.workspace.desk.source.files:
-        here.head.caption(literal(sentences(quoted(here.data.name), *factored.picture.notes)))
     view = here.work(msg("Packing the picture"), (), 0, lambda: image_payload(pixels, channels))
     k = rank_control(here, STUDY.ranks(factored), view, image_look())
     left, right = st.columns(2, gap="medium")
     with left:
         meaning = msg(
-            "Each channel has its own SVD. Past k = {k}, the break-even point, the factors hold "
-            "more numbers than the picture.",
+            "Each colour is split into components, the strongest first, and those up to the "
+            "upright line are kept. Past k = {k}, they take more numbers than the picture itself.",
             k=break_even(*pixels.shape[:2]),
         )
         chart(image.spectrum(factored, k), "singular-values-by-channel", meaning)
@@ -43,9 +47,8 @@ def draw(here: Here) -> None:
 
 def sizes_and_files(here: Here, factored: FactoredPicture, k: int) -> None:
     """The files on offer are the very ones that are measured."""
-    pixels, channels = factored.picture.pixels, factored.channels
-    encoded = here.work(msg("Comparing with JPEG"), k, 0.0, lambda: encodings(pixels, channels, k))
-    records(image.sizes(pixels, encoded, k))
+    encoded = factored.encoded
+    records(image.sizes(factored.picture.pixels, encoded, k))
     say(image.comparison(encoded))
     with st.container(horizontal=True):
         download(here, msg("Rank {k} as PNG", k=k), "picture.png", lambda: encoded.png, k=k)

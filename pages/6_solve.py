@@ -1,6 +1,7 @@
 """The Solve page: least squares and the pseudoinverse."""
 
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 import streamlit as st
@@ -9,30 +10,42 @@ from svdcore.messages import msg, sentences
 from svdcore.values import stored
 from svdlab.locale import tr
 from svdlab.matrix import distinct
+from svdlab.shaping.options import LayoutOptions
 from svdlab.studies.matrices import MATRICES
-from svdlab.studies.solve import B_FILE, STUDY, Solved, b_as_settings, source_of_b, table_of
-from svdlab.ui import solve_tabs
-from svdlab.ui.downloads import download_all
-from svdlab.ui.editor import editor
-from svdlab.ui.elements import aside, literal, say
+from svdlab.studies.solve.categories import category_predictors
+from svdlab.studies.solve.study import B_FILE, STUDY, Solved, source_of_b, table_of
 from svdlab.ui.frame import show
-from svdlab.ui.matrix_input import matrix_summary
-from svdlab.ui.rank import rank_control
-from svdlab.ui.shaping_input import roles_control
-from svdlab.ui.share import share_panel
-from svdlab.ui.solve_tabs import Here
-from svdlab.ui.uploads import attachment
+from svdlab.ui.panels import solve_tabs
+from svdlab.ui.panels.solve_tabs import Here
+from svdlab.ui.runtime.downloads import download_all
+from svdlab.ui.runtime.partial_runs import redrawn_alone
+from svdlab.ui.runtime.uploads import attachment
+from svdlab.ui.widgets.advice import show_advice
+from svdlab.ui.widgets.editor import editor
+from svdlab.ui.widgets.elements import aside, say
+from svdlab.ui.widgets.matrix_input import matrix_summary
+from svdlab.ui.widgets.rank import rank_control
+from svdlab.ui.widgets.shaping_input import roles_control
+from svdlab.ui.widgets.share import share_panel
 
 SOURCES = {"column": msg("A column"), "typed": msg("Typed"), "file": msg("A file")}
 
 
 def offer_other_pages_matrix(here: Here) -> None:
+    """As it stands there: transposed, edited or pivoted."""
     other = here.visit.workspaces.get(MATRICES.key)
-    source = other.current.source if other and other.current else None
-    if source and source.files and source.key != here.workspace.desk.source.key:
-        st.button(
-            tr("Use the matrix from Decompose"), on_click=here.workspace.offer, args=(source,)
-        )
+    if not (other and other.current and other.current.source.files):
+        return
+    source, own = other.current.source, here.workspace.inputs
+    layout = LayoutOptions.parse(other.current.settings)[0].settings()
+
+    def take_over() -> None:
+        here.workspace.offer(source)
+        for name, text in layout.items():
+            here.workspace.set(name, text)
+
+    if source.key != own.source.key or not layout.items() <= own.settings.items():
+        st.button(tr("Use the matrix from Decompose"), on_click=take_over)
 
 
 def controls(here: Here) -> None:
@@ -51,6 +64,8 @@ def controls(here: Here) -> None:
     else:
         attachment(here, B_FILE.key, msg("Upload b"))
     settings.flag("intercept", msg("Intercept"))
+    if category_predictors(table, here.data.content, here.options):
+        settings.flag("categories", msg("Use the categories"))
     if source != "column" or here.work(
         msg("Looking for missing cells"), (), 0, lambda: np.isnan(stored(table.values)).any()
     ):
@@ -60,15 +75,12 @@ def controls(here: Here) -> None:
 def choose_k(here: Here, solved: Solved) -> int:
     """The control starts at the rank, but shows the k that is suggested."""
     k, suggested = solved.ranks.clamp(here.options.k), solved.solution.problem.suggested_k
+    if k == solved.ranks.most:  # no truncation, which must stay so if the rank grows
+        here.settings.set("k", None)
     here.settings.options = replace(here.options, k=k)
     if k:
         rank_control(here, solved.ranks._replace(usual=suggested))
-    with st.container(horizontal=True, vertical_alignment="center"):
-        for doubt in solved.doubts(k):
-            st.warning(literal(doubt), icon=":material/help:")
-        if k > suggested:
-            label = tr("Use k = {k}", k=suggested)
-            st.button(label, on_click=here.settings.set, args=("k", suggested))
+    show_advice(here, solved.doubts(k))
     return k
 
 
@@ -82,9 +94,12 @@ def draw(here: Here) -> None:
         editor(here)
         with place:
             controls(here)
-    solved = here.run()
+    redrawn_alone(here, partial(results, here.run()))
+
+
+def results(solved: Solved, here: Here) -> None:
     solution, cells = solved.solution, solved.solution.system.A.size
-    say(solution.verdict())
+    say(solution.verdict(solved.ranks.clamp(here.options.k)))
     aside(sentences(*solved.table.notes, *solution.system.notes, solution.facts()))
     k = choose_k(here, solved)
     fit = here.work(msg("Finding x"), k, cells / 1e8, lambda: solution.fit(k))
@@ -96,10 +111,8 @@ def draw(here: Here) -> None:
             "download": (msg("Download"), lambda: download_all(here, k, "solution.zip", cells)),
         }
     )
-    b = here.work(
-        msg("Reading b"), (), 0, lambda: b_as_settings(here.data, here.options, solved.table)
-    )
-    share_panel(here, k, **b)
+    is_truncated = k < solved.ranks.most
+    share_panel(here, k, is_truncated)
 
 
 show(STUDY, draw)

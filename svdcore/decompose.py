@@ -14,7 +14,6 @@ from svdcore.messages import msg
 from svdcore.result import SVD
 from svdcore.signs import apply_sign_rule
 from svdcore.solvers import Triplets, cholesky_qr, gram, krylov, lanczos, lapack, mixed
-from svdcore.values import is_sparse
 
 # Crossovers measured with benchmarks/solvers.py.
 _TALL_ASPECT = 6
@@ -30,6 +29,13 @@ def svd(A: ArrayLike | Operator, k: int | None = None, *, full: bool = False) ->
     only the top k are computed, and A may be anything with `shape`, `@` and `.T`.
     The entry of largest magnitude in each row of Vt is positive. A is never changed.
     """
+    return factorise(A, k, full=full)
+
+
+def factorise(
+    A: ArrayLike | Operator, k: int | None, *, full: bool = False, least: int | None = None
+) -> SVD:
+    """As `svd`. With `least`, a slow search may leave out components after that many."""
     source: Floats | operators.Scaled
     if operators.is_operator(A):
         arrays.check_shape(A.shape)  # type: ignore[union-attr]
@@ -47,7 +53,10 @@ def svd(A: ArrayLike | Operator, k: int | None = None, *, full: bool = False) ->
 
     tall = source.T if m < n else source
     # One more than asked for, because σₖ₊₁ is the spectral error of Aₖ.
-    found = _top(tall, k + 1, norm) if k is not None and k < min(m, n) else None
+    found = None
+    if k is not None and k < min(m, n):
+        found = _top(tall, k + 1, norm, least and min(least, k) + 1)
+        k = min(k, len(found.s) - 1) if found else k
     found = found or _all(tall, full)
     remainder = _remainder(tall, found, norm)
     if not math.isfinite(math.hypot(arrays.frobenius(found.s), np.nan_to_num(remainder)) * unit):
@@ -55,7 +64,7 @@ def svd(A: ArrayLike | Operator, k: int | None = None, *, full: bool = False) ->
             msg("The matrix's norm exceeds 1.8e308, the largest float. Scale it down.")
         )
     if not found.converged:
-        warnings.warn("The top-k solver did not converge: σ are lower bounds.", stacklevel=2)
+        warnings.warn("The top-k solver did not converge: σ are lower bounds.", stacklevel=3)
 
     U, Vt = (found.Vt.T, found.U.T) if m < n else (found.U, found.Vt)
     if k is not None and k < len(found.s):
@@ -86,18 +95,18 @@ def _all(A: Floats | operators.Scaled, full: bool) -> Triplets:
     return (cholesky_qr.solve(dense) if is_tall else None) or lapack.solve(dense, full=full)
 
 
-def _top(A: Floats | operators.Scaled, k: int, norm: float) -> Triplets | None:
+def _top(A: Floats | operators.Scaled, k: int, norm: float, least: int | None) -> Triplets | None:
     """None where computing every component is the better way."""
     if isinstance(A, np.ndarray):
         return next((t for t in _dense_attempts(A, k, norm) if t and t.converged), None)
-    return next(filter(None, _operator_attempts(A, k)), None)
+    return next(filter(None, _operator_attempts(A, k, least)), None)
 
 
-def _operator_attempts(A: operators.Scaled, k: int) -> Iterator[Triplets | None]:
+def _operator_attempts(A: operators.Scaled, k: int, least: int | None) -> Iterator[Triplets | None]:
     """The solvers in turn, quickest first. Each declines what it cannot get right."""
     patience = min(10 * lanczos.usual_products(k), _MAX_OPERATOR_PRODUCTS)
-    if is_sparse(A.source) and math.prod(A.shape) > _LARGE_CELLS:
-        yield mixed.solve_sparse(A, operators.in_single_precision(A), k, patience)
+    if math.prod(A.shape) > _LARGE_CELLS and operators.suits_single_precision(A):
+        yield mixed.solve_sparse(A, operators.in_single_precision(A), k, patience, least)
     yield lanczos.solve(A, k, patience)
     yield krylov.solve(A, k, _MAX_OPERATOR_PRODUCTS)
 

@@ -2,7 +2,7 @@
 
 import math
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, cast
 
 import numpy as np
 
@@ -63,9 +63,15 @@ def _compressed(A: Any) -> Any:
     return stored
 
 
+def suits_single_precision(A: Scaled) -> bool:
+    return hasattr(A.source, "tocsr") or getattr(A.source, "suits_single_precision", False)
+
+
 def in_single_precision(A: Scaled) -> Operator:
-    """A scipy matrix with its entries rounded to float32."""
+    """The same operator, with its entries rounded to float32."""
     source: Any = A.source
+    if not hasattr(source, "tocsr"):
+        return cast(Operator, source.in_single_precision(A.unit))
     entries = np.divide(source.data, A.unit, out=np.empty_like(source.data, np.float32))
     single: Operator = threaded(type(source)((entries, source.indices, source.indptr), A.shape))
     return single

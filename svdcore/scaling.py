@@ -2,12 +2,12 @@
 
 import math
 from dataclasses import dataclass, replace
-from typing import Literal, overload
+from typing import Any, Literal, overload
 
 import numpy as np
 
 from svdcore.arrays import EPS, Floats, Mask, Operator, freeze, frobenius, slabs, unit_of
-from svdcore.decompose import svd
+from svdcore.decompose import factorise
 from svdcore.errors import InputError
 from svdcore.messages import msg
 from svdcore.result import SVD
@@ -17,34 +17,45 @@ from svdcore.values import Values, column_moments, column_ranges, entries
 Preparation = Literal["none", "center", "standardize"]
 # A value is off by ε/2 as stored, and by a few times that if it was computed.
 _DATA_ROUNDING = 4 * EPS
+# In standard deviations. Subtracting a larger mean cancels more digits than float32 can spare.
+_MOST_SINGLE_MEAN = 20
 
 
 @dataclass(frozen=True, eq=False)
 class _Centred:
     """(X − means)·weights, or its transpose, known only through products: X stays sparse."""
 
-    X: Operator
+    X: Any
     means: Floats
     weights: Floats
     norm: float
+    suits_single_precision: bool = False
     is_transposed: bool = False
 
     @property
     def shape(self) -> tuple[int, ...]:
-        return self.X.shape[::-1] if self.is_transposed else self.X.shape
+        return tuple(self.X.shape[:: -1 if self.is_transposed else 1])
 
     @property
     def T(self) -> "_Centred":
         return replace(self, is_transposed=not self.is_transposed)
 
+    def in_single_precision(self, unit: float) -> "_Centred":
+        """Divided by `unit`. The weights go into the entries, which float32 might not hold."""
+        X, weights = self.X, self.weights / unit
+        data = np.multiply(X.data, weights[X.indices], out=np.empty(X.size, np.float32))
+        means: Any = (self.means * weights).astype(np.float32)
+        single = type(X)((data, X.indices, X.indptr), X.shape)
+        return replace(self, X=single, means=means, weights=np.ones_like(means))
+
     def __matmul__(self, other: Floats) -> Floats:
         if self.is_transposed:
-            product = np.asarray(self.X.T @ other)
-            product -= np.outer(self.means, np.ones(len(other)) @ other)
+            product = np.asarray(threaded(self.X).T @ other)
+            product -= np.outer(self.means, np.ones(len(other), other.dtype) @ other)
             product *= self.weights[:, None]
             return product
         weighted = other * self.weights[:, None]
-        product = np.asarray(self.X @ weighted)
+        product = np.asarray(threaded(self.X) @ weighted)
         product -= self.means @ weighted
         return product
 
@@ -68,6 +79,14 @@ class Scaling:
     def __post_init__(self) -> None:
         freeze(self.means, self.scales, self.constant, self.lengths)
 
+    @property
+    def is_centred(self) -> bool:
+        return self.mode != "none"
+
+    @property
+    def is_standardised(self) -> bool:
+        return self.mode == "standardize"
+
     @overload
     def apply(self, X: Floats) -> Floats: ...
 
@@ -76,18 +95,28 @@ class Scaling:
 
     def apply(self, X: Values) -> Floats | Operator:
         """A sparse X would fill up if centred, so it gives an operator."""
-        if self.mode == "none":
+        if not self.is_centred:
             return X
         if not isinstance(X, np.ndarray):
             weights = np.where(self.constant, 0.0, 1 / self.scales)
-            return _Centred(threaded(X), self.means, weights, frobenius(self.lengths))
+            # Standardising flattens the spectrum, and so long a search repays a copy in float32.
+            is_single = self.is_standardised and abs(self.means * weights).max() < _MOST_SINGLE_MEAN
+            return _Centred(X, self.means, weights, frobenius(self.lengths), bool(is_single))
         prepared: Floats = X - self.means
         prepared /= self.scales
         return prepared
 
-    def factor(self, X: Values, k: int | None = None, cell_error: float = 0.0) -> SVD:
+    def factor(
+        self, X: Values, k: int | None = None, cell_error: float = 0.0, least: int | None = None
+    ) -> SVD:
         """The SVD of the prepared X, whose cells are right to the relative `cell_error`."""
-        return replace(svd(self.apply(X), k), _floor=self.rounding(X.shape[0], cell_error))
+        result = factorise(self.apply(X), k, least=least if self.is_standardised else None)
+        result = replace(result, _floor=self.rounding(X.shape[0], cell_error))
+        if not (self.is_standardised and self.constant.any()):
+            return result
+        # A constant column keeps the scale 1, so rounding in it could dwarf columns of tiny units.
+        is_rounding = np.outer(result.s > result.tolerance, self.constant)
+        return replace(result, Vt=np.where(is_rounding, 0.0, result.Vt))
 
     def rounding(self, rows: int, cell_error: float = 0.0) -> float:
         """The largest σ that errors in the fitted values could make.

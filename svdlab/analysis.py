@@ -9,26 +9,24 @@ import numpy as np
 
 from svdcore import PCA, SVD, RankAdvice
 from svdcore.accuracy import PASS_MARK, Ratios, Residuals, lapack_ratios, residuals
-from svdcore.advice import advise
-from svdcore.approximation import Approximation
-from svdcore.arrays import Floats, frobenius
-from svdcore.columns import measured_columns
-from svdcore.completion import FILL_ROUNDING
+from svdcore.arrays import Floats
 from svdcore.messages import listed, msg, plural, sentences
-from svdcore.redundancy import Redundant
+from svdcore.rank.approximation import Approximation
+from svdcore.rank.columns import measured_columns
+from svdcore.rank.completion import FILL_ROUNDING
+from svdcore.rank.redundancy import Redundant
+from svdcore.rank.suggestion import advise
 from svdcore.scaling import Preparation, Scaling, fit_scaling
 from svdcore.solvers import RESIDUAL
 from svdcore.values import Values, is_sparse
 from svdlab import limits
-from svdlab.matrix import is_numbered
 from svdlab.shaping.table import Table
 from svdlab.wording import number, percent, quoted
 
-LEADING_COMPONENTS = 50
+LEADING_COMPONENTS, _FEWEST_COMPONENTS = 50, 10
 _PATIENCE_SECONDS = 2.0
 _FLOPS = 4e10  # what one core sustains in LAPACK's SVD
 _MOST_NAMES, _FEW_ROWS = 4, 8
-_DOMINANT = 0.95  # of the norm, which is nine tenths of the energy
 
 
 def seconds_to_factor(shape: tuple[int, ...]) -> float:
@@ -52,14 +50,24 @@ def most_components(values: Values) -> int:
 
 @dataclass(frozen=True, eq=False)
 class Analysis:
-    """`errors[k]` is ‖A − Aₖ‖ and `norm` is ‖A‖, in the original units over observed cells."""
+    """`errors[k]` is ‖A − Aₖ‖ and `norm` is ‖A‖, in the original units over observed cells.
+
+    A matrix that was factored in blocks has its σ and shape in `whole`. `table` and the vectors
+    are then those of a sample.
+    """
 
     table: Table
     fit: Approximation
-    advice: RankAdvice
+    rank_advice: RankAdvice
     errors: Floats
     norm: float
     notes: list[str]
+    whole: SVD | None = None
+
+    @property
+    def overall(self) -> SVD:
+        """For the figures that need no vectors."""
+        return self.whole or self.result
 
     @property
     def result(self) -> SVD:
@@ -72,11 +80,11 @@ class Analysis:
 
     @property
     def is_centred(self) -> bool:
-        return self.fit.scaling.mode != "none"
+        return self.fit.scaling.is_centred
 
     @property
     def default_k(self) -> int:
-        return max(self.advice.k, 1)
+        return max(self.rank_advice.k, 1)
 
     @property
     def noise(self) -> float:
@@ -100,27 +108,12 @@ class Analysis:
         )
 
     def advice_sentence(self) -> str:
-        """The one k and its one reason. What other rules say is in `advice.notes`."""
-        k = _at_least(str(self.advice.k), self.advice.is_bound)
-        return sentences(msg("Suggested k: {k}.", k=k), self.advice.reason)
-
-    def dominance_sentence(self) -> str:
-        """Why the pictures are blank but for one column; empty unless they are."""
-        lengths, labels = self.fit.scaling.lengths, self.table.col_labels
-        largest = int(lengths.argmax())
-        is_table = len(self.table.row_labels) >= _FEW_ROWS and not is_numbered(labels)
-        if not is_table or np.count_nonzero(lengths) < 3 or self.fit.scaling.mode == "standardize":
-            return ""
-        if lengths[largest] < _DOMINANT * frobenius(lengths):
-            return ""
-        return msg(
-            "Column {name} dwarfs the others, and decides the result. If the columns have "
-            "different units, choose Standardise in the sidebar.",
-            name=quoted(labels[largest], 30),
-        )
+        """The one k and its one reason. What other rules say is in `rank_advice.notes`."""
+        k = _at_least(str(self.rank_advice.k), self.rank_advice.is_bound)
+        return sentences(msg("Suggested k: {k}.", k=k), self.rank_advice.reason)
 
     def facts_sentence(self) -> str:
-        result = self.result
+        result = self.overall
         is_bound = not result.complete and math.isfinite(result.condition)
         facts = msg(
             "Rank {rank}, condition number {condition}.",
@@ -142,11 +135,15 @@ def _at_least(figure: str, is_bound: bool) -> str:
     return msg("at least {figure}", figure=figure) if is_bound else figure
 
 
-def analyse(table: Table, prep: Preparation = "none", components: int | None = None) -> Analysis:
+def analyse(
+    table: Table, prep: Preparation = "none", components: int | None = None, needed: int = 0
+) -> Analysis:
+    """Of the `components`, those past the `needed` are left out if they are very slow to find."""
     values = table.values
     scaling = fit_scaling(values, prep)
     count = min(components or default_components(values.shape), most_components(values))
-    result = scaling.factor(values, count, 0.0 if table.filled is None else FILL_ROUNDING)
+    cell_error = 0.0 if table.filled is None else FILL_ROUNDING
+    result = scaling.factor(values, count, cell_error, max(needed, _FEWEST_COMPONENTS))
     fit = Approximation(values, table.filled, scaling, result)
     advice = advise(result, measured_columns(values, scaling, result))
     notes = [
@@ -160,7 +157,7 @@ def analyse(table: Table, prep: Preparation = "none", components: int | None = N
 def _constant_notes(scaling: Scaling, table: Table, advice: RankAdvice) -> list[str]:
     # In homework or an exact pattern, equal values are nothing to remark on.
     is_pattern = len(table.row_labels) < _FEW_ROWS or advice.k == advice.exact_rank
-    if not scaling.constant.any() or (scaling.mode == "none" and is_pattern):
+    if not scaling.constant.any() or (not scaling.is_centred and is_pattern):
         return []
     names = listed(map(quoted, compress(table.col_labels, scaling.constant)), _MOST_NAMES)
     return [msg("Constant, with one value in every row: {names}.", names=names)]
@@ -184,13 +181,15 @@ def _redundancy_notes(redundant: tuple[Redundant, ...], labels: list[str]) -> li
     ]
 
 
-class Verdict(NamedTuple):
+class AccuracyCheck(NamedTuple):
     passed: bool
     sentence: str
 
 
-def check_accuracy(analysis: Analysis) -> Verdict:
+def check_accuracy(analysis: Analysis) -> AccuracyCheck:
     """The factors against the matrix itself, in one or two passes over it."""
+    if analysis.table.is_sample:
+        return AccuracyCheck(True, msg("The accuracy cannot be checked on a sample."))
     result, prepared = analysis.result, analysis.fit.scaling.apply(analysis.table.values)
     found: Ratios | Residuals
     if result.complete and isinstance(prepared, np.ndarray):
@@ -210,4 +209,4 @@ def check_accuracy(analysis: Analysis) -> Verdict:
             mark=number(RESIDUAL),
         )
     outcome = msg("Accuracy check passed.") if found.passed else msg("Accuracy check FAILED.")
-    return Verdict(found.passed, sentences(outcome, figures))
+    return AccuracyCheck(found.passed, sentences(outcome, figures))

@@ -21,6 +21,9 @@ class File:
             self._file.rollover()
         self._file.write(data)
 
+    def __reduce__(self) -> tuple[type["File"], tuple[str, bytes]]:
+        return File, (self.name, self.read())
+
     def read(self, start: int = 0, most: int = -1) -> bytes:
         with self._lock:
             self._file.seek(start)

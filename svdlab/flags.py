@@ -1,27 +1,28 @@
 """A study's command line, built from its declared options, attachments and import overrides."""
 
 import argparse
-from collections.abc import Callable, Collection
-from pathlib import Path
+from collections.abc import Callable, Collection, Mapping
 from typing import Any
 
 from svdlab.options import TEXTS, Flag, Spelling
-from svdlab.studies.study import Override, Study
+from svdlab.studies import COMMANDS
+from svdlab.studies.study import AnyStudy, Override
 
 
-def parser_for(
-    study: Study[Any, Any, Any], description: str, *, on_dask: bool = False
-) -> argparse.ArgumentParser:
-    """Parsing gives `files`, `out`, `json`, `scheduler`, `settings`, `attachments`, `overrides`."""
+def parser_for(study: AnyStudy) -> argparse.ArgumentParser:
+    """Parsing gathers what was given under `settings`, `attachments` and `overrides`."""
+    listing = COMMANDS[study.key]
     parser = argparse.ArgumentParser(
-        f"svdlab {study.key}", description=description, allow_abbrev=False
+        f"svdlab {study.key}", description=listing.purpose, allow_abbrev=False
     )
     parser.set_defaults(settings={}, attachments={}, overrides={}, scheduler=None)
     add = parser.add_argument
     add("files", nargs="+" if study.kind.several else 1, metavar="FILE", help=study.kind.formats)
-    add("--out", type=Path, metavar="DIR", help="write the result's files here")
+    add("--out", metavar="DIR", help="write the result's files here")
     add("--json", action="store_true", help="print JSON")
-    if on_dask:
+    if study.saved:
+        add("--save", metavar="FILE", help="save the analysis, to open it again")
+    if listing.on_dask:
         add(
             "--scheduler",
             metavar="local|ADDRESS",
@@ -47,15 +48,22 @@ def parser_for(
     return parser
 
 
-def chosen_settings(given: argparse.Namespace) -> dict[str, str]:
-    settings: dict[str, str] = given.settings
-    # A link's k is clamped to what is computed; a command computes as far as its k.
-    return {"components": settings["k"], **settings} if "k" in settings else settings
+def flags_for(study: AnyStudy, changes: Mapping[str, Any]) -> list[str]:
+    """The words that make these changes to options or overrides; none if no flags can."""
+    declared = study.options.declared()
+    overrides = {one.name: (Flag(_flag_of(one), one.help),) for one in study.kind.overrides}
+    words = []
+    for name, value in changes.items():
+        flags = declared[name].flags if name in declared else overrides.get(name, ())
+        flag = next((flag for flag in flags if flag.sets in (value, None)), None)
+        if flag is None or value is None:
+            return []
+        values = value if isinstance(value, tuple | list) else [value] * (flag.sets is None)
+        words += [flag.name, *map(str, values)]
+    return words
 
 
-def flags_beyond(
-    study: Study[Any, Any, Any], given: argparse.Namespace, known: Collection[str]
-) -> list[str]:
+def flags_beyond(study: AnyStudy, given: argparse.Namespace, known: Collection[str]) -> list[str]:
     """The flags that were given for settings, attachments or overrides other than `known`."""
     declared = study.options.declared()
     flags = {name: declared[name].flags[0].name for name in given.settings}
@@ -70,11 +78,17 @@ def _flag_of(override: Override) -> str:
 
 def _taking(name: str, flag: Flag, spelling: Spelling[Any]) -> dict[str, Any]:
     if flag.sets is not None:
-        return {"nargs": 0, "action": _into("settings", name, lambda _: spelling.spell(flag.sets))}
+        spelled = spelling.spell(flag.sets)
+        return {"nargs": 0, "action": _into("settings", name, lambda *_: spelled)}
     if spelling is TEXTS:
         is_open = flag.values[-1:] == ("...",)
         count, names = ("+", flag.values[0]) if is_open else (len(flag.values), flag.values)
-        return {"nargs": count, "metavar": names, "action": _into("settings", name, TEXTS.spell)}
+
+        def joined(texts: list[str], earlier: str | None) -> str:
+            """A second list adds to the first, so that advice can be pasted onto a command."""
+            return TEXTS.spell((*(TEXTS.parse(earlier) if earlier and is_open else ()), *texts))
+
+        return {"nargs": count, "metavar": names, "action": _into("settings", name, joined)}
 
     def checked(text: str) -> str:
         try:
@@ -88,11 +102,12 @@ def _taking(name: str, flag: Flag, spelling: Spelling[Any]) -> dict[str, Any]:
     return shown | {"metavar": metavar, "action": _into("settings", name)}
 
 
-def _into(group: str, name: str, convert: Callable[[Any], Any] = lambda x: x) -> Any:
-    """An action that files a flag's value in the dictionary `group`."""
+def _into(group: str, name: str, convert: Callable[[Any, Any], Any] = lambda x, _: x) -> Any:
+    """An action that files a flag's value in `group`. `convert` gets the earlier one too."""
 
     class Into(argparse.Action):
         def __call__(self, _: Any, given: argparse.Namespace, value: Any, flag: Any = None) -> None:
-            setattr(given, group, {**getattr(given, group), name: convert(value)})
+            filed = getattr(given, group)
+            setattr(given, group, {**filed, name: convert(value, filed.get(name))})
 
     return Into

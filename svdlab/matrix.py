@@ -4,9 +4,12 @@ import math
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, Literal
 
 from svdcore.arrays import Floats
+from svdlab.roles.reasons import Reason
+
+Kind = Literal["number", "date", "category", "text"]
 
 
 @dataclass(frozen=True, eq=False)
@@ -15,6 +18,7 @@ class Column:
 
     numbers: Floats
     written: list[str] | None = None  # None where the numbers say it all, which saves memory
+    order: tuple[str, ...] = ()  # the levels of a category, where the file puts them in order
 
     @property
     def texts(self) -> list[str]:
@@ -30,6 +34,7 @@ class Reading:
     `columns` names every column of the table. `used`, `labels` and the keys of `others` index it:
     the columns of `values`, those that make the row labels, and all that are not in `values`.
     `overrides` holds those in force, given or detected, that suit more rows of the same table.
+    `kinds` has the columns that are not numbers, and `reasons` says why each of `others` is one.
     """
 
     sheets: list[str] = field(default_factory=list)
@@ -39,6 +44,9 @@ class Reading:
     labels: list[int] = field(default_factory=list)
     has_header: bool = False
     overrides: dict[str, Any] = field(default_factory=dict)
+    kinds: dict[int, Kind] = field(default_factory=dict)
+    reasons: dict[int, Reason] = field(default_factory=dict)
+    sheet: str = ""  # the one of `sheets` that was read
 
 
 @dataclass(frozen=True, eq=False)
@@ -74,6 +82,8 @@ def unlabelled(values: Floats, *notes: str) -> Matrix:
 def distinct(labels: Sequence[str]) -> list[str]:
     """Labels that tell their rows apart: a repeated one gets its position."""
     counts, names = Counter(labels), []
+    if len(counts) == len(labels):
+        return list(labels)
     for index, label in enumerate(labels):
         name = label
         while counts[name] > (name == label):

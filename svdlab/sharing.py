@@ -7,7 +7,8 @@ import math
 import re
 import zlib
 from collections.abc import Iterable, Iterator, Mapping
-from dataclasses import dataclass, field
+from contextlib import contextmanager
+from dataclasses import asdict, dataclass, field
 from typing import Any
 
 import numpy as np
@@ -19,13 +20,33 @@ from svdlab import limits
 from svdlab.files import File
 from svdlab.matrix import Matrix, Reading, distinct, is_numbered, numbered
 
-VERSION = 2
+VERSION = 3
 MAGIC = b"SVDLAB "
 # Proxies commonly refuse a request line over 8 kB.
 LINK_CHARACTERS = 6000
 _LINK_CELLS = 10_000
 _LINK_BYTES = 1_000_000
 _FOLLOWING_BYTES = bytes(range(0x80, 0xC0))  # in UTF-8, these start no character
+# The page that opens each kind of saved analysis.
+_PAGES = {"matrix": msg("PCA"), "documents": msg("Text"), "log": msg("Recommender")}
+
+
+@dataclass(frozen=True)
+class Origin:
+    """How a file became the saved table, so that a newer file can be taken the same way.
+
+    `width` counts the file's columns. Each of `layouts` spells options that were carried out.
+    """
+
+    overrides: Mapping[str, Any]
+    has_header: bool
+    width: int
+    layouts: tuple[Mapping[str, str], ...] = ()
+
+
+@dataclass(frozen=True, eq=False)
+class SavedMatrix(Matrix):
+    origin: Origin | None = None
 
 
 @dataclass(frozen=True)
@@ -38,14 +59,56 @@ class Saved:
     attachments: Mapping[str, File] = field(default_factory=dict)
 
 
+@dataclass(frozen=True)
+class Package:
+    """A saved analysis of another kind than a matrix. `content` is anything that JSON can hold."""
+
+    kind: str
+    name: str
+    settings: Mapping[str, str]
+    content: Mapping[str, Any]
+    attachments: Mapping[str, File] = field(default_factory=dict)
+
+
 def to_file(saved: Saved) -> bytes:
-    return b"%s%d\n%s" % (MAGIC, VERSION, zlib.compress(_pack(saved), 1))
+    return _as_file(_pack(saved))
 
 
 def from_file(data: bytes) -> Saved:
+    return _unpack(_content_of(data))
+
+
+def package_to_file(package: Package) -> bytes:
+    return _as_file(_joined(package, {"kind": package.kind, "content": package.content}, []))
+
+
+def package_from_file(data: bytes, kind: str) -> Package:
+    stream = io.BytesIO(_content_of(data))
+    with undamaged():
+        header = _header(stream, kind)
+        content, attachments = dict(header["content"]), _attachments(header, stream)
+        return Package(kind, header["name"], header["settings"], content, attachments)
+
+
+@contextmanager
+def undamaged() -> Iterator[None]:
+    """For code that takes a saved analysis apart: content of the wrong form gets a message."""
+    try:
+        yield
+    except InputError:
+        raise
+    except (ValueError, TypeError, LookupError, AttributeError, OverflowError, RecursionError):
+        raise _damaged() from None
+
+
+def _as_file(plain: bytes) -> bytes:
+    return b"%s%d\n%s" % (MAGIC, VERSION, zlib.compress(plain, 1))
+
+
+def _content_of(data: bytes) -> bytes:
     version, _, packed = data.removeprefix(MAGIC).partition(b"\n")
     _check_version(version[:20].decode("latin-1"))
-    return _unpack(_inflate(packed, limits.UNPACKED.value * limits.MB))
+    return _inflate(packed, limits.UNPACKED.value * limits.MB)
 
 
 def to_link(saved: Saved) -> str | None:
@@ -72,22 +135,27 @@ def _pack(saved: Saved) -> bytes:
     matrix = saved.matrix
     values: Any = matrix.values
     header = {
-        "name": saved.name,
         "shape": values.shape,
         "entries": values.size if is_sparse(values) else None,
         "rows": None if is_numbered(matrix.row_labels) else matrix.row_labels,
         "columns": None if is_numbered(matrix.col_labels) else matrix.col_labels,
         "groups": matrix.groups,
-        "settings": dict(saved.settings),
-        "attachments": {key: [file.name, file.size] for key, file in saved.attachments.items()},
     }
-    line = json.dumps(header, ensure_ascii=False, separators=(",", ":")).encode(errors="replace")
-    _check_text([line])  # or the file could not be opened again
+    if isinstance(matrix, SavedMatrix) and matrix.origin:
+        header["origin"] = asdict(matrix.origin)
     arrays = [stored(values).astype("<f8", copy=False)]
     if is_sparse(values):
         arrays += [values.indices.astype("<i4", copy=False), values.indptr.astype("<i8")]
-    files = [file.read() for file in saved.attachments.values()]
-    return b"".join([line, b"\n", *(array.tobytes() for array in arrays), *files])
+    return _joined(saved, header, [array.tobytes() for array in arrays])
+
+
+def _joined(saved: Saved | Package, own: dict[str, Any], values: list[bytes]) -> bytes:
+    """The header's line, the values and the attachments. `own` is the kind's part of the header."""
+    sizes = {key: [file.name, file.size] for key, file in saved.attachments.items()}
+    header = {"name": saved.name, **own, "settings": dict(saved.settings), "attachments": sizes}
+    line = json.dumps(header, ensure_ascii=False, separators=(",", ":")).encode(errors="replace")
+    _check_text([line])  # or the file could not be opened again
+    return b"".join([line, b"\n", *values, *(file.read() for file in saved.attachments.values())])
 
 
 def _check_version(version: str) -> None:
@@ -116,23 +184,36 @@ def _check_text(pieces: Iterable[bytes]) -> None:
 
 
 def _unpack(plain: bytes) -> Saved:
-    """Version 1 is version 2 without `entries` and `attachments`."""
+    """Each version only adds keys to the header, so one reading serves them all."""
     content = io.BytesIO(plain)
-    try:
-        header = json.loads(content.readline())
+    with undamaged():
+        header = _header(content, "matrix")
         matrix = _matrix(header, _values(header, content))
-        name, *_ = _texts([header["name"], *header["settings"].values()])
-        attachments = {
-            key: File(_texts([own_name])[0], _take(content, size))
-            for key, (own_name, size) in header.get("attachments", {}).items()
-        }
-        if content.read(1):
-            raise ValueError
-    except InputError:
-        raise
-    except (ValueError, TypeError, KeyError, AttributeError, OverflowError, RecursionError):
-        raise _damaged() from None
-    return Saved(matrix, name, header["settings"], attachments)
+        return Saved(matrix, header["name"], header["settings"], _attachments(header, content))
+
+
+def _header(content: io.BytesIO, kind: str) -> dict[str, Any]:
+    header: dict[str, Any] = json.loads(content.readline())
+    checked_texts([header["name"], *header["settings"].values()])
+    if (found := header.get("kind", "matrix")) != kind:
+        raise InputError(
+            msg(
+                "This is a saved analysis of another kind. Open it on the {page} page.",
+                page=_PAGES[found],
+            )
+        )
+    return header
+
+
+def _attachments(header: dict[str, Any], content: io.BytesIO) -> dict[str, File]:
+    """They end the content."""
+    attachments = {
+        key: File(checked_texts([name])[0], _take(content, size))
+        for key, (name, size) in header.get("attachments", {}).items()
+    }
+    if content.read(1):
+        raise ValueError
+    return attachments
 
 
 def _values(header: dict[str, Any], content: io.BytesIO) -> Any:
@@ -140,12 +221,12 @@ def _values(header: dict[str, Any], content: io.BytesIO) -> Any:
         return np.frombuffer(_take(content, count * np.dtype(kind).itemsize), kind).astype(kind[1:])
 
     (m, n), entries = header["shape"], header.get("entries")
-    if not (type(m) is type(n) is int and m > 0 and n > 0):
+    if not (type(m) is type(n) is int and m > 0 and (n > 0 or (n == 0 and header["groups"]))):
         raise ValueError
     if entries is None:
         limits.check_shape(m, n)
         values = numbers("<f8", m * n).reshape(m, n)
-        if np.isinf(values).any() or np.isnan(values).all():
+        if np.isinf(values).any() or (n and np.isnan(values).all()):
             raise ValueError
         return values
     from scipy.sparse import csr_array
@@ -164,11 +245,21 @@ def _values(header: dict[str, Any], content: io.BytesIO) -> Any:
 def _matrix(header: dict[str, Any], values: Any) -> Matrix:
     m, n = values.shape
     rows, columns = (
-        _texts(header[key] or numbered(size), size) for key, size in (("rows", m), ("columns", n))
+        checked_texts(header[key] or numbered(size), size)
+        for key, size in (("rows", m), ("columns", n))
     )
-    groups = {name: _texts(texts, m) for name, texts in header["groups"].items()}
+    groups = {name: checked_texts(texts, m) for name, texts in header["groups"].items()}
     reading = Reading([], distinct(columns), list(range(n)))
-    return Matrix(values, rows, columns, [msg("Format: saved analysis.")], [], groups, reading)
+    notes: list[str] = [msg("Format: saved analysis.")]
+    origin = _origin(**header["origin"]) if "origin" in header else None
+    return SavedMatrix(values, rows, columns, notes, [], groups, reading, origin=origin)
+
+
+def _origin(overrides: Any, has_header: Any, width: Any, layouts: Any) -> Origin:
+    if not all(isinstance(value, str | int | float) for value in overrides.values()):
+        raise ValueError
+    checked_texts([text for layout in layouts for text in layout.values()])
+    return Origin(overrides, bool(has_header), int(width), tuple(layouts))
 
 
 def _take(content: io.BytesIO, size: int) -> bytes:
@@ -204,7 +295,7 @@ def _pieces(packed: bytes) -> Iterator[bytes]:
         raise _damaged()
 
 
-def _texts(value: Any, length: int | None = None) -> list[str]:
+def checked_texts(value: Any, length: int | None = None) -> list[str]:
     if not (isinstance(value, list) and length in (None, len(value))):
         raise ValueError
     "".join(value).encode()  # fails on anything but well-formed text

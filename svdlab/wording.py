@@ -37,3 +37,11 @@ def percent(share: float) -> str:
     if 0.9999 < share < 1:
         return msg("over 99.99%")
     return f"{100 * share:.{4 if share > 0.999 else 3}g}%" if share >= 1e-4 else msg("under 0.01%")
+
+
+def whole_percent(share: float) -> str:
+    """
+    >>> whole_percent(0.286), whole_percent(0.004), whole_percent(0)
+    ('29%', '<1%', '0%')
+    """
+    return "<1%" if 0 < share < 0.005 else f"{share:.0%}"

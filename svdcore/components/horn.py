@@ -5,7 +5,6 @@ from typing import NamedTuple
 import numpy as np
 
 from svdcore.arrays import Floats, unit_of
-from svdcore.components.principal import PCA
 from svdcore.values import block_edges
 
 _MOST_COMPONENTS = 100
@@ -20,30 +19,39 @@ class Horn(NamedTuple):
     """`chance` is the 95th percentile of each leading component's share of the variance.
 
     `draws` is 0 where it comes from the Tracy–Widom law, for tables too large to simulate.
+    `usual` is the median, where there are draws. With endless rows, both would come to the
+    shares of the most variable `columns`.
     """
 
     k: int
     chance: Floats
     draws: int
+    usual: Floats
+    columns: Floats
 
 
-def parallel_analysis(model: PCA, seed: int = 0) -> Horn:
-    """Compare with unrelated normal columns that have exactly the table's variances."""
-    explained, degrees = model.explained[:_MOST_COMPONENTS], model.svd.shape[0] - 1
-    lengths = model._scaling.lengths[model._scaling.lengths > 0]
-    shares = (lengths / unit_of(lengths)) ** 2
+def parallel_analysis(explained: Floats, spreads: Floats, rows: int, seed: int = 0) -> Horn:
+    """Compare the `explained` shares with those of unrelated normal columns of these `spreads`."""
+    explained, degrees = explained[:_MOST_COMPONENTS], rows - 1
+    shares = (spreads[spreads > 0] / unit_of(spreads)) ** 2
     shares /= shares.sum()
     short = min(degrees, len(shares))
     # Drawing a number costs as much as 200 operations, and an eigenvalue 10·short².
     cost = short * len(shares) * (200 + short) + 10 * short**3
     draws = min(int(_WORK / (cost + 1) + 1) // _ONE_IN * _ONE_IN - 1, _MOST_DRAWS)
-    chance, count = np.zeros(len(explained)), min(len(explained), short)
+    (chance, usual, columns), count = np.zeros((3, len(explained))), min(len(explained), short)
     if draws > 0:
-        chance[:count] = _simulated(shares, degrees, draws, seed)[:count]
+        ranked = np.sort(_simulated(shares, degrees, draws, seed), axis=0)[:, :count]
+        chance[:count], usual[:count] = ranked[-((draws + 1) // _ONE_IN)], ranked[draws // 2]
     else:
-        chance[:count] = _tracy_widom(shares, degrees, count)
-    beaten = np.append(explained > chance + 1e-12, False)
-    return Horn(int(np.argmin(beaten)), chance, max(draws, 0))
+        chance[:count] = usual[:count] = _tracy_widom(shares, degrees, count)
+    columns[:count] = np.sort(shares)[::-1][:count]
+    return Horn(count_above(explained, chance), chance, max(draws, 0), usual, columns)
+
+
+def count_above(shares: Floats, line: Floats) -> int:
+    """The shares before the first that does not pass the line."""
+    return int(np.argmin(np.append(shares > line + 1e-12, False)))
 
 
 def _simulated(shares: Floats, degrees: int, draws: int, seed: int) -> Floats:
@@ -53,7 +61,7 @@ def _simulated(shares: Floats, degrees: int, draws: int, seed: int) -> Floats:
         table = _centred_noise(degrees, len(shares), rng)
         table *= np.sqrt(shares) / np.linalg.norm(table, axis=0)
         spectra.append(np.linalg.eigvalsh(table @ table.T)[::-1])
-    return np.asarray(np.sort(spectra, axis=0)[-((draws + 1) // _ONE_IN)])
+    return np.array(spectra)
 
 
 def _centred_noise(degrees: int, n: int, rng: np.random.Generator) -> Floats:

@@ -1,6 +1,7 @@
 """Principal component analysis as the SVD of centred data."""
 
 import math
+from collections.abc import Hashable, Iterable
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
@@ -8,9 +9,9 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from svdcore.arrays import Floats, Operator, as_floats, check_k, slabs
+from svdcore.components.quantiles import beta_quantile, chi2_quantile, f_quantile
 from svdcore.errors import InputError
-from svdcore.messages import msg
-from svdcore.quantiles import beta_quantile, chi2_quantile, f_quantile
+from svdcore.messages import listed, msg, sentences
 from svdcore.result import SVD
 from svdcore.scaling import Scaling, fit_scaling
 from svdcore.values import Values, as_values, is_sparse
@@ -29,6 +30,7 @@ class PCA:
 
     svd: SVD
     _scaling: Scaling
+    _column_names: tuple[Hashable, ...] | None = None
 
     @property
     def means(self) -> Floats:
@@ -59,9 +61,13 @@ class PCA:
         return self.svd.U * self.svd.s
 
     def transform(self, X: ArrayLike | Operator) -> Floats:
-        """The scores of new rows, with the fitted means, scales and loadings."""
+        """The scores of new rows, with the fitted means, scales and loadings.
+
+        If the fit had named columns, as a DataFrame has, then named ones are matched to them.
+        """
         given: Any = X
-        rows = as_values(given if is_sparse(given) else np.atleast_2d(as_floats(given)))
+        order = _order_of(_column_names(X), self._column_names)
+        rows = as_values(given if is_sparse(given) else np.atleast_2d(as_floats(given))[:, order])
         if rows.shape[1] != len(self.means):
             raise InputError(
                 msg(
@@ -74,6 +80,34 @@ class PCA:
         return np.asarray(self._scaling.apply(rows) @ self.loadings)
 
 
+def _column_names(X: Any) -> tuple[Hashable, ...] | None:
+    """Those of a data frame, or of one of its rows, from any library."""
+    for attribute in ("column_names", "columns", "index"):
+        names = getattr(X, attribute, None)
+        if isinstance(names, Iterable) and not isinstance(names, str):
+            return tuple(names)
+    return None
+
+
+def _order_of(
+    given: tuple[Hashable, ...] | None, fitted: tuple[Hashable, ...] | None
+) -> slice | list[int]:
+    """Where each fitted column is among the given ones."""
+    if given is None or fitted is None or given == fitted:
+        return slice(None)
+    places, known = {name: place for place, name in enumerate(given)}, set(fitted)
+    if absent := [name for name in fitted if name not in places]:
+        problem = msg("The new rows lack these columns of the fit: {names}.", names=listed(absent))
+    elif extra := [name for name in given if name not in known]:
+        problem = msg("The new rows have columns that the fit lacks: {names}.", names=listed(extra))
+    elif not len(fitted) == len(given) == len(places):
+        problem = msg("Some columns share a name, so they cannot be matched.")
+    else:
+        return [places[name] for name in fitted]
+    advice = msg("Give the same columns, or an array with the columns in the fit's order.")
+    raise InputError(sentences(problem, advice))
+
+
 def pca(X: ArrayLike | Operator, *, scale: bool = False, k: int | None = None) -> PCA:
     """PCA of rows × variables. `scale` standardises each column; `k` computes the top k only.
 
@@ -84,7 +118,7 @@ def pca(X: ArrayLike | Operator, *, scale: bool = False, k: int | None = None) -
     """
     table = as_values(X)
     scaling = fit_scaling(table, "standardize" if scale else "center")
-    return PCA(scaling.factor(table, k), scaling)
+    return PCA(scaling.factor(table, k), scaling, _column_names(X))
 
 
 class Quality(NamedTuple):

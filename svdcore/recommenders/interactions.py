@@ -10,7 +10,7 @@ from svdcore.errors import InputError
 from svdcore.messages import msg
 from svdcore.recommenders.holdout import Holdout
 from svdcore.recommenders.pairs import Pairs, as_pairs
-from svdcore.recommenders.ranking import Ranker, Settings, fit_ranker, strengths
+from svdcore.recommenders.ranking import Ranker, RankerSettings, fit_ranker, strengths
 
 MAX_RANK = 256
 _RANKS = (1, 2, 3, 4, 6, 8, 12, 16, 32, 64, 128)
@@ -71,7 +71,7 @@ def ranks_up_to(highest: int) -> list[int]:
     return [*(k for k in _RANKS if k < highest), highest]
 
 
-def tune(choices: Pairs, ranks: list[int]) -> Settings:
+def tune(choices: Pairs, ranks: list[int]) -> RankerSettings:
     """The settings, with k among `ranks`, whose lists best find a hidden fifth of the choices."""
     known, hidden = choices.split(seed=0, parts=5)
     weights = choices.values[choices.values > 0]
@@ -80,13 +80,13 @@ def tune(choices: Pairs, ranks: list[int]) -> Settings:
     holdout = Holdout.of(known, hidden._replace(values=worth), _VALIDATION_USERS)
     if holdout.users < _FEWEST_TO_TUNE:
         # The strongest damping comes closest to plainly counting what is chosen together.
-        return Settings(ranks[-1], graded=True, knee=1)
+        return RankerSettings(ranks[-1], graded=True, knee=1)
 
     def quality(ranker: Ranker) -> float:
         return float(holdout.marks(ranker).ndcg.mean())
 
     gradings = (False, True) if np.ptp(weights) else (False,)
-    fits = (fit_ranker(known, Settings(ranks[-1], graded), ranks[-1]) for graded in gradings)
+    fits = (fit_ranker(known, RankerSettings(ranks[-1], graded), ranks[-1]) for graded in gradings)
     best = max(fits, key=quality)
     best = max((best.using(taper=taper) for taper in _TAPERS), key=quality)
     best = max((best.using(knee=knee) for knee in _KNEES), key=quality)

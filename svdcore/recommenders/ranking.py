@@ -27,7 +27,7 @@ _SCORED_CELLS = 1 << 22
 
 
 @dataclass(frozen=True)
-class Settings:
+class RankerSettings:
     """`graded`: larger weights pull harder. `knee`: the component that is damped by half.
 
     `taper` is how much of the first dropped component's gain is taken off the kept ones.
@@ -50,7 +50,7 @@ class Lists(NamedTuple):
 class Ranker:
     """All that is learnt about the items. Any history can be ranked without a refit."""
 
-    settings: Settings
+    settings: RankerSettings
     s: Floats
     V: Singles
     scales: Singles
@@ -153,7 +153,7 @@ class Ranker:
         return histories._replace(values=np.where(weights < 0, -push, pulls) * self.scales[items])
 
 
-def fit_ranker(choices: Pairs, settings: Settings, rank: int) -> Ranker:
+def fit_ranker(choices: Pairs, settings: RankerSettings, rank: int) -> Ranker:
     """`rank` components are held, so that the ranker can be cut to any k up to that."""
     chosen = choices.take(choices.values > 0)
     typical = float(np.median(chosen.values)) if len(chosen.values) else 1.0

@@ -62,8 +62,12 @@ def search(
     precision: Precision,
     max_products: int,
     guess: Floats | None = None,
+    least: int | None = None,
 ) -> Floats | None:
-    """The top k right singular vectors as rows, then half a block of rough further ones."""
+    """The top k right singular vectors as rows, then half a block of rough further ones.
+
+    A search that takes more than the usual products settles for fewer, once it has the `least`.
+    """
     size = min(2 * k + _spare_rows(n), n - block)
     returned, next_check = k + block // 2, 2 * k + 4 * block
     if min(size, max_products) < next_check:
@@ -91,8 +95,9 @@ def search(
         spill = overlaps(Q[used : used + block], image)
         residuals = np.linalg.norm(spill @ W[new, :k] / squares[:k], axis=0)
         pending = int(np.count_nonzero(residuals > precision.residual))
-        if not pending:
-            return _polished(W[:, :returned].T.astype(Q.dtype) @ Q[:used])
+        settled = int(np.argmax(residuals > precision.residual)) if pending else k
+        if settled >= (least if least and products > usual_products(k) else k):
+            return _polished(W[:, : settled + block // 2].T.astype(Q.dtype) @ Q[:used])
         if products + 3 * pending > max_products:  # the rest would not converge in time
             return None
         if basis_is_full:

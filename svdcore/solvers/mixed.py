@@ -32,10 +32,12 @@ def solve_dense(A: Floats, k: int, norm: float) -> Triplets | None:
     # Enough for σ that decay. On a flat spectrum the Gram route is quicker.
     max_products = least_products(k) + 10 * block + 10
     V = lanczos.search(_dense_square(A, norm), A.shape[1], k, block, _SINGLE, max_products)
-    return None if V is None else _checked(A, V, k, block)
+    return None if V is None else _checked(A, V, block)
 
 
-def solve_sparse(A: Operator, single: Operator, k: int, max_products: int) -> Triplets | None:
+def solve_sparse(
+    A: Operator, single: Operator, k: int, max_products: int, least: int | None = None
+) -> Triplets | None:
     """None unless the result passes the check. `single` is A in float32."""
     transposed = single.T
 
@@ -46,8 +48,8 @@ def solve_sparse(A: Operator, single: Operator, k: int, max_products: int) -> Tr
     leading: Floats = np.ones((1, A.shape[1]), _SINGLE.dtype)
     for _ in range(3):
         leading = squared(leading / (np.abs(leading).max() or 1.0))
-    V = lanczos.search(squared, A.shape[1], k, lanczos.BLOCK, _SINGLE, max_products, leading)
-    return None if V is None else _checked(A, V, k, lanczos.BLOCK)
+    V = lanczos.search(squared, A.shape[1], k, lanczos.BLOCK, _SINGLE, max_products, leading, least)
+    return None if V is None else _checked(A, V, lanczos.BLOCK)
 
 
 def _dense_square(A: Floats, norm: float) -> Callable[[Floats], Floats]:
@@ -65,7 +67,8 @@ def _dense_square(A: Floats, norm: float) -> Callable[[Floats], Floats]:
     return squared
 
 
-def _checked(A: Operator, V: Floats, k: int, block: int) -> Triplets | None:
+def _checked(A: Operator, V: Floats, block: int) -> Triplets | None:
+    k = len(V) - block // 2
     U, s, Vt = project(A, V)
     residuals = np.linalg.norm(apply(A.T, U.T) - s[:, None] * Vt, axis=1)
     # The rows after the k-th only locate the rest of the spectrum.

@@ -78,3 +78,40 @@ def unpaired(i: int, only_by_sign: bool) -> str:
         "Take each vᵢ from AᵀA, then uᵢ = Avᵢ/σᵢ.",
         i=i,
     )
+
+
+def not_null(i: int) -> str:
+    return msg("Vector {i} belongs to no σ above 0, so it needs Av{i} = 0 or Aᵀu{i} = 0.", i=i)
+
+
+def near_miss(vector: str, entry: int, true: float, given: float) -> str:
+    return msg(
+        "Entry {entry} of {vector} should be {true:.6g}, not {given:.6g}. Keep more digits while "
+        "you work, and round at the end.",
+        entry=entry,
+        vector=vector,
+        true=round(true, 12) + 0.0,  # neither rounding noise nor −0
+        given=given,
+    )
+
+
+def misshapen_sigma(given: tuple[int, ...], fitting: tuple[int, int]) -> str:
+    m, n = fitting
+    if given == (n, m):
+        return msg("Σ is transposed: between your U and Vᵀ it must be {m}×{n}.", m=m, n=n)
+    return msg(
+        "Σ is {rows}×{columns}, but between your U and Vᵀ it must be {m}×{n}.",
+        rows=given[0],
+        columns=given[1],
+        m=m,
+        n=n,
+    )
+
+
+def partial(given: int, rank: int) -> str:
+    return msg(
+        "Right so far, but these are only the first {given} of {rank} components. They give the "
+        "best rank-{given} approximation, not A itself.",
+        given=given,
+        rank=rank,
+    )

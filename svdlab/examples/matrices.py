@@ -4,6 +4,7 @@ import numpy as np
 
 from svdcore.messages import msg
 from svdlab.examples import DATA, Example
+from svdlab.examples.faces import faces
 from svdlab.matrix import Matrix, unlabelled
 from svdlab.readers import read_matrix
 
@@ -44,12 +45,30 @@ def _penguins() -> Matrix:
     return read_matrix(DATA / "penguins.csv", columns=measures)
 
 
+def _pump() -> Matrix:
+    """Hourly readings. The fault leaves the bearing within its usual range of temperatures."""
+    hours = np.arange(21 * 24)
+    noise = np.random.RandomState(3).standard_normal((6, len(hours)))
+    load = 60 + 18 * np.sin(2 * np.pi * (hours - 8) / 24) + 6 * noise[0]
+    fault = (hours >= 19 * 24) & (hours < 20 * 24)
+    readings = {
+        "load (%)": load,
+        "flow (l/min)": 4 * load + 5 * noise[2],
+        "pressure (bar)": 2 + 0.03 * load + 0.05 * noise[3],
+        "power (kW)": 1 + 0.12 * load + 0.2 * noise[4],
+        "bearing (°C)": 31 + 0.4 * load + 0.5 * noise[5] + 4 * fault,
+        "vibration (mm/s)": 1.5 + 0.01 * load + 0.15 * noise[1],
+    }
+    times = [f"2025-03-{1 + hour // 24:02} {hour % 24:02}:00" for hour in hours]
+    return Matrix(np.column_stack(list(readings.values())).round(2), times, list(readings))
+
+
 EXAMPLES: dict[str, Example[Matrix]] = {
     "blocks": Example(
         msg("Two blocks (7×5)"),
         msg(
-            "From Harrington's Machine Learning in Action. Going from 5 dimensions to k = 3 gives "
-            "A back, and 2 already do: one for each block."
+            "Drag k to 1 and back: each component rebuilds one block, so 2 give the whole matrix. "
+            "From Harrington's Machine Learning in Action."
         ),
         _blocks,
     ),
@@ -82,6 +101,23 @@ EXAMPLES: dict[str, Example[Matrix]] = {
         ),
         _penguins,
         {"prep": "standardize"},
+    ),
+    "faces": Example(
+        msg("Faces (150 pictures of 32×32)"),
+        msg(
+            "Generated. On the PCA page each component is a picture: the light, the hair, glasses, "
+            "a smile. Move k to rebuild a face."
+        ),
+        faces,
+    ),
+    "pump": Example(
+        msg("A pump with a fault (504×6)"),
+        msg(
+            "Generated. On 20 March the bearing runs 4 °C too warm for the load. No column alone "
+            "shows it, but the PCA page does, under Which rows stand out."
+        ),
+        _pump,
+        {"prep": "standardize", "tab": "unusual"},
     ),
     "homework": Example(
         msg("A homework problem (2×2)"),

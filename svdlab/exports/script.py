@@ -30,6 +30,10 @@ import numpy as np
 def save(name, values):
     np.savetxt(Path(__file__).with_name(f"reproduced_{{name}}.csv"), values, delimiter=",")
 
+
+def norm(values, axis=None):
+    return np.hypot.reduce(values, axis)  # takes no squares, so any scale is safe
+
 '''
 _FIND_DATA = """\
 if not (path := Path(__file__).with_name("data.npz")).exists():
@@ -48,32 +52,31 @@ _FILL = """\
 # The app's values for the missing cells.
 missing = tuple(fills[:, :2].T.astype(int))
 A[missing] = fills[:, 2]"""
-_DENSE_SCALING = {
-    "none": "means, scales = np.zeros(A.shape[1]), np.ones(A.shape[1])",
-    "center": "means, scales = A.mean(axis=0), np.ones(A.shape[1])",
-    "standardize": """\
-constant = np.ptp(A, axis=0) <= 2 * np.finfo(float).eps * abs(A).max(axis=0)
-means, scales = A.mean(axis=0), np.where(constant, 1.0, A.std(axis=0, ddof=1))""",
-}
-_DENSE_SVD = """\
-U, s, Vt = np.linalg.svd((A - means) / scales, full_matrices=False)
-squares = ((A - means) ** 2).sum(axis=0)"""
+_DENSE_RANGES = "low, high = A.min(axis=0), A.max(axis=0)"
+_SPARSE_RANGES = "low, high = A.min(axis=0).toarray().ravel(), A.max(axis=0).toarray().ravel()"
+_UNCENTRED = "constant, means = np.zeros(n, bool), np.zeros(n)"
+_CENTRED = """\
+constant = high - low <= 2 * np.finfo(float).eps * np.maximum(high, -low)
+means = np.where(constant, high, (A / m).sum(axis=0))"""
+_DENSE_LENGTHS = "lengths = norm(A - means, axis=0)"
+_SPARSE_LENGTHS = """\
+lengths = np.sqrt(m - np.bincount(A.indices, minlength=n)) * abs(means)  # of the zeros
+np.hypot.at(lengths, A.indices, A.data - means[A.indices])"""
+_UNSCALED = "scales = np.ones(n)"
+_STANDARDISED = "scales = np.where(constant, 1.0, lengths / np.sqrt(m - 1))"
+_DENSE_SVD = "U, s, Vt = np.linalg.svd((A - means) / scales, full_matrices=False)"
 _SPARSE_SVD = """\
 # Centring would fill every zero, so it is applied to the products instead.
-m, n = A.shape
-means = {means}
-squares = np.bincount(A.indices, (A.data - means[A.indices]) ** 2, n)
-squares += (m - np.bincount(A.indices, minlength=n)) * means**2
-scales = {scales}
+unit = norm(lengths / scales) or 1.0  # svds takes squares, which must not overflow
+weights = np.where(constant, 0.0, 1 / scales / unit)
 prepared = LinearOperator(
     A.shape,
-    matvec=lambda x: A @ (x.ravel() / scales) - (means / scales) @ x.ravel(),
-    rmatvec=lambda y: (A.T @ y.ravel() - means * y.sum()) / scales,
+    matvec=lambda x: A @ (x.ravel() * weights) - (means * weights) @ x.ravel(),
+    rmatvec=lambda y: (A.T @ y.ravel() - means * y.sum()) * weights,
     dtype=float,
 )
 U, s, Vt = svds(prepared, min(k, m - 1, n - 1), random_state=0)
-U, s, Vt = U[:, ::-1], s[::-1], Vt[::-1]"""
-_SPARSE_SCALES = "np.where(squares > m * (1e-15 * means) ** 2, np.sqrt(squares / (m - 1)), 1.0)"
+U, s, Vt = U[:, ::-1], s[::-1] * unit, Vt[::-1]"""
 _SIGNS = """\
 # The largest entry of each row of Vt is positive; among near ties, the first.
 first = np.argmax(abs(Vt) >= abs(Vt).max(axis=1, keepdims=True) * (1 - 1e-9), axis=1)
@@ -84,14 +87,18 @@ U, Vt = U * signs, Vt * signs[:, None]"""
 def script_files(table: Table, prep: Preparation, k: int, body: str) -> Builders:
     """reproduce.py, and data.npz if the data is too large for it.
 
-    `body` ends the script. It finds A, k, U, s, Vt, `save(name, array)`, and by column `means`,
-    `scales` and the `squares` of A − means. If cells were filled, `missing` indexes them.
+    `body` ends the script. It finds A, k, U, s, Vt, `save(name, array)`, `norm(array)`, and by
+    column `means`, `scales` and the `lengths` of A − means. `missing` indexes any filled cells.
     """
+    if table.is_sample:
+        return {}
     files = {"reproduce.py": lambda: _script(table, prep, k, body).encode()}
     return files if _is_embedded(table) else files | {"data.npz": lambda: _archive(table)}
 
 
 def script_needs(table: Table) -> str:
+    if table.is_sample:
+        return msg("These files hold the sample only. The command wrote those of the whole matrix.")
     return sentences(
         msg("reproduce.py repeats the analysis with numpy alone.")
         if isinstance(table.start, np.ndarray)
@@ -161,9 +168,13 @@ def _comment(sentence: str) -> str:
 
 
 def _factoring(table: Table, prep: Preparation) -> str:
-    if isinstance(table.start, np.ndarray):
-        return f"{_DENSE_SCALING[prep]}\n{_DENSE_SVD}"
-    return _SPARSE_SVD.format(
-        means="np.zeros(n)" if prep == "none" else "A.sum(axis=0) / m",
-        scales=_SPARSE_SCALES if prep == "standardize" else "np.ones(n)",
-    )
+    is_dense = isinstance(table.start, np.ndarray)
+    ranges = _DENSE_RANGES if is_dense else _SPARSE_RANGES
+    lines = [
+        "m, n = A.shape",
+        _UNCENTRED if prep == "none" else f"{ranges}\n{_CENTRED}",
+        _DENSE_LENGTHS if is_dense else _SPARSE_LENGTHS,
+        _STANDARDISED if prep == "standardize" else _UNSCALED,
+        _DENSE_SVD if is_dense else _SPARSE_SVD,
+    ]
+    return "\n".join(lines)

@@ -105,7 +105,7 @@ def _ticks(low: float, span: float) -> dict[float, str]:
 
 def _axes(chart: go.Figure, frame: _Frame) -> Iterator[str]:
     across, up, bottom = chart.layout.xaxis, chart.layout.yaxis, _TOP + _HEIGHT
-    named = across.tickvals is not None and dict(zip(across.tickvals, across.ticktext, strict=True))
+    named = across.ticktext is not None and dict(zip(across.tickvals, across.ticktext, strict=True))
     for value, label in (named or _ticks(frame.low[0], frame.span[0])).items():
         x = frame.pixels([value, 0])[0]
         yield _stroke(f"M{x:.1f} {_TOP}V{bottom}", _GRID if value else _ZERO)
@@ -126,11 +126,10 @@ def _trace(trace: Any, frame: _Frame) -> Iterator[str]:
         yield _curve(trace, "M" + " ".join(f"{x:.1f},{y:.1f}" for x, y in pixels))
     if "markers" in trace.mode and len(pixels):
         symbols = np.broadcast_to(marker.symbol or "circle", len(pixels))
-        marks = zip(pixels, symbols, _colours(trace, len(pixels)), strict=True)
+        sizes = np.broadcast_to(6 if marker.size is None else marker.size, len(pixels))
+        marks = zip(pixels, symbols, _colours(trace, len(pixels)), sizes, strict=True)
         yield f'<g opacity="{marker.opacity or 1}">'
-        yield from (
-            _mark(x, y, symbol, colour, marker.size or 6) for (x, y), symbol, colour in marks
-        )
+        yield from (_mark(x, y, symbol, colour, size) for (x, y), symbol, colour, size in marks)
         yield "</g>"
     if "text" in trace.mode:
         font = trace.textfont

@@ -6,7 +6,7 @@ import zipfile
 from collections.abc import Callable, Iterable, Mapping, Sequence
 
 from svdcore.arrays import Floats
-from svdlab.readers.tables.patterns import CORNER
+from svdlab.roles.profile import CORNER
 
 Builders = Mapping[str, Callable[[], bytes]]
 _NEGATIVE = re.compile(r"-[0-9]{1,15}(\.[0-9]+)?([eE][-+]?[0-9]{1,2})?")

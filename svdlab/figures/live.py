@@ -11,7 +11,7 @@ import numpy as np
 
 from svdcore import SVD
 from svdcore.arrays import Floats, Indices, unit_of
-from svdcore.pictures import Pixels
+from svdcore.rank.pictures import Pixels
 from svdcore.values import block_edges, block_means, pooled, stored, window
 from svdlab.analysis import Analysis
 from svdlab.figures.labels import block_labels, short_labels, tick_labels
@@ -47,9 +47,9 @@ SAVE_JS, SAVE_CSS = web_source("elements.js", "save.js", "save_chart.js"), web_s
 
 def matrix_payload(analysis: Analysis) -> bytes:
     """Everything but words, so that visitors of any language can share it."""
-    table, result, mode = analysis.table, analysis.result, analysis.fit.scaling.mode
+    table, result, scaling = analysis.table, analysis.result, analysis.fit.scaling
     (m, n), count = result.shape, len(result.s)
-    factors = 5 if mode == "standardize" else 4
+    factors = 5 if scaling.is_standardised else 4
     side = int(np.clip(_FACTOR_BYTES // (4 * factors * count), _LEAST_SIDE, _MOST_SIDE))
     rows, columns = block_edges(m, side), block_edges(n, side)
     is_pooled, unit = max(m, n) > side, unit_of(stored(table.values))
@@ -70,12 +70,12 @@ def matrix_payload(analysis: Analysis) -> bytes:
         "noise": 1e-6 if single else analysis.noise / unit,
         "norm": analysis.norm,
         "sigma": _denoised(result.s, result.tolerance),
-        "weights": (result.s if mode == "standardize" else result.s / unit).tolist(),
+        "weights": (result.s if scaling.is_standardised else result.s / unit).tolist(),
         "errors": _denoised(analysis.errors, analysis.noise),
         "spectral": _denoised(result.errors("spectral"), result.tolerance),
         "energies": result.energies().tolist(),
         "numbersInA": int(table.values.size),
-        "extraNumbers": n * ("none", "center", "standardize").index(mode),
+        "extraNumbers": n * (scaling.is_centred + scaling.is_standardised),
     }
     return _pack(header, arrays)
 
@@ -87,7 +87,7 @@ def _numbers(analysis: Analysis, rows: Indices, columns: Indices, unit: float) -
     The view takes U and Vᵀ from `left` and `right`, unless `Ut` and `Vt` are given.
     """
     values, result, scaling = analysis.table.values, analysis.result, analysis.fit.scaling
-    standardised, means = scaling.mode == "standardize", scaling.means / unit
+    standardised, means = scaling.is_standardised, scaling.means / unit
     right = result.Vt * (scaling.scales / unit) if standardised else result.Vt
     arrays = {
         "original": pooled(values, rows, columns) / unit,

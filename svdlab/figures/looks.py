@@ -2,15 +2,10 @@
 
 from typing import Any
 
-from svdcore.messages import msg
-from svdcore.scaling import Preparation
+from svdcore.scaling import Scaling
 from svdlab.locale import tr, translated
+from svdlab.scalings import SCALINGS
 
-_EQUATIONS = {
-    "none": "A ≈ Aₖ = UₖΣₖVₖᵀ",
-    "center": msg("A ≈ Aₖ = UₖΣₖVₖᵀ + column means"),
-    "standardize": msg("A ≈ Aₖ = UₖΣₖVₖᵀ × column sd + column means"),
-}
 # How many components U, Σ and Vᵀ show: the least of these that reaches k.
 SPANS = (25, 50, 100)
 # The browser fills these in.
@@ -18,10 +13,10 @@ _K, _COUNT, _SHARE, _VALUE = "{k}", "{count}", "{share}", "{value}"
 
 
 def matrix_look(
-    mode: Preparation, *, log: bool = False, form: str = "thin", first: int = 1
+    scaling: Scaling, *, log: bool = False, form: str = "thin", first: int = 1
 ) -> dict[str, Any]:
     """`first` is the first component to show, counted from 1."""
-    words = _shared_words() | _figure_words(mode) | _picture_words(mode) | saving_words()
+    words = _shared_words() | _figure_words(scaling) | _picture_words(scaling) | saving_words()
     options = {"log": log, "form": form, "first": max(first - 1, 0), "spans": SPANS}
     return {"kind": "matrix", "words": words, **options}
 
@@ -55,19 +50,19 @@ def _shared_words() -> dict[str, str]:
     }
 
 
-def _figure_words(mode: Preparation) -> dict[str, str]:
+def _figure_words(scaling: Scaling) -> dict[str, str]:
     return {
-        "energyKept": tr("Energy kept") if mode == "none" else tr("Variance kept"),
+        "energyKept": tr("Variance kept") if scaling.is_centred else tr("Energy kept"),
         "error": tr("Error ‖A − Aₖ‖"),
         "ofNorm": tr("{share} of ‖A‖", share=_SHARE),
         "spectralError": tr("Spectral error σₖ₊₁"),
-        "spectralUnit": tr("in sd") if mode == "standardize" else "",
+        "spectralUnit": tr("in sd") if scaling.is_standardised else "",
     }
 
 
-def _picture_words(mode: Preparation) -> dict[str, str]:
+def _picture_words(scaling: Scaling) -> dict[str, str]:
     return {
-        "equation": translated(_EQUATIONS[mode]),
+        "equation": translated(SCALINGS[scaling.mode].equation),
         "meaning": tr(
             "U holds patterns over the rows, Vᵀ over the columns, and Σ weighs each pair. "
             "Those past k are dimmed."

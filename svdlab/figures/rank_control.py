@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from svdlab.figures.live import web_source
-from svdlab.locale import tr
+from svdlab.locale import tr, translated
 
 CONTROL_JS, CONTROL_CSS = web_source("rank_control.js"), web_source("rank_control.css")
 
@@ -16,11 +16,12 @@ def control_data(
     suggested: int | None,
     *,
     token: str = "",
+    label: str = "",
     look: Mapping[str, Any] | None = None,
 ) -> dict[str, Any]:
     """`token` names the data that k belongs to. A live view, if there is one, reads `look`."""
     words = {
-        "rank": tr("Rank"),
+        "rank": translated(label) or tr("Rank"),
         "slider": tr("Rank k"),
         "box": tr("Type k"),
         "most": tr("of {most}", most=most),

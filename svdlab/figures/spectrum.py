@@ -59,36 +59,6 @@ def _value_axis(title: str, log: bool) -> dict[str, Any]:
     )
 
 
-def _suggestion(k: int, count: int) -> dict[str, Any]:
-    """A dotted line after the last suggested bar."""
-    if k > count:
-        return {}
-    on_right = k > 0.6 * count
-    return {
-        "shapes": [
-            {
-                "type": "line",
-                "x0": k + 0.5,
-                "x1": k + 0.5,
-                "y0": 0,
-                "y1": 1,
-                "yref": "paper",
-                "line": {"dash": "dot", "color": GREY, "width": 2},
-            }
-        ],
-        "annotations": [
-            {
-                "x": k + 0.5,
-                "y": 0.62,
-                "yref": "paper",
-                "text": tr("suggested k = {k}", k=k),
-                "showarrow": False,
-                "xanchor": "right" if on_right else "left",
-            }
-        ],
-    }
-
-
 def sigma_bars(result: SVD, k: int) -> go.Figure:
     window = _bar_window(len(result.s), k)
     s = np.where(result.s > result.tolerance, result.s, 0.0)[window]
@@ -113,17 +83,21 @@ def sigma_bars(result: SVD, k: int) -> go.Figure:
     )
 
 
-def scree(explained: Floats, chance: Floats, k: int, suggested: int) -> go.Figure:
-    shown = 100 * explained[: max(30, k + 1)]
-    name = tr("chance (Horn)")
-    limit = _line(name, 100 * chance[: len(shown)], ORANGE, name + ": %{y:.3g}%")
+def scree(shares: Floats, k: int, prefix: str, lines: Mapping[str, Floats]) -> go.Figure:
+    """`prefix` names the components. `lines` are the shares that a bar must pass, by name."""
+    shown = 100 * shares[: max(30, k + 1)]
+    mode = "lines" if len(shown) > 1 else "markers"
+    limits = (
+        _line(translated(name), 100 * line[: len(shown)], ORANGE, "%{y:.3g}%", mode=mode)
+        for name, line in lines.items()
+    )
     return figure(
-        [*_bars(shown, k, "PC%{x}: %{y:.3g}%"), limit],
-        300,
+        [*_bars(shown, k, prefix + "%{x}: %{y:.3g}%"), *limits],
+        260,
         barmode="overlay",
         xaxis=counting_axis(tr("component"), len(shown)),
         yaxis=titled(tr("share of variance"), ticksuffix="%"),
-        **_suggestion(suggested, len(shown)),
+        dragmode=False,
     )
 
 

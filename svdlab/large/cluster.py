@@ -83,7 +83,7 @@ def connected(scheduler: str, progress: Progress) -> Iterator[Cluster]:
             import distributed  # noqa: F401
     except ImportError:
         raise InputError(
-            msg('--scheduler needs Dask. Install it with: pip install "svdlab[dask]"')
+            msg('--scheduler needs Dask. Install it with: pip install "dask[array,distributed]"')
         ) from None
     if scheduler == "local":
         share = threads.share()
@@ -110,6 +110,14 @@ def _without_logs() -> Iterator[None]:
 def _client(address: str) -> Any:
     from distributed import Client
 
+    if address.startswith(("tls://", "wss://")) and not _has_certificates():
+        raise InputError(
+            msg(
+                "{address} is encrypted, and no usable certificates are set. Give ca-file, "
+                "client.cert and client.key under distributed.comm.tls in Dask's configuration.",
+                address=quoted(address, 100),
+            )
+        )
     try:
         return Client(address, timeout=CONNECT_SECONDS)
     except (OSError, ValueError, RuntimeError):
@@ -120,6 +128,15 @@ def _client(address: str) -> Any:
                 address=quoted(address, 100),
             )
         ) from None
+
+
+def _has_certificates() -> bool:
+    from distributed import Security
+
+    try:
+        return Security().get_connection_args("client")["ssl_context"] is not None
+    except OSError:  # a file that is missing, or is no certificate
+        return False
 
 
 def _gather(client: Any, tasks: list[Any]) -> list[Any]:

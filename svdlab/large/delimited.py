@@ -25,7 +25,6 @@ from svdlab.readers.options import Overrides
 from svdlab.readers.packing import Content
 from svdlab.readers.remarks import Remarks
 from svdlab.readers.tables.lines import split_lines
-from svdlab.readers.tables.patterns import TOTAL
 from svdlab.readers.tables.table import read_table
 from svdlab.wording import quoted
 
@@ -163,21 +162,7 @@ def open_source(
         lines_before[stretch.path] += lines
         if rows := range(start, start := start + count):
             found.append(replace(stretch, line=line, rows=rows))
-    remarks.doubts += _doubt_total(found[-1])
     return Source(found, len(dialect.roles.numbers), dialect.roles.names)
-
-
-def _doubt_total(last: _Lines) -> list[str]:
-    """The app's reader saw only the first rows, and a total stands below them."""
-    try:
-        cells = last.dialect.cells(last.read().rstrip(b"\r\n").rpartition(b"\n")[2])
-    except (UnicodeError, csv.Error):  # the first pass names that line
-        return []
-    return [
-        msg("The last row, {name}, looks like a total. If it is one, remove it.", name=quoted(cell))
-        for cell in cells[:1]
-        if TOTAL.fullmatch(cell.strip())
-    ]
 
 
 def _layout(path: Path, overrides: Overrides, remarks: Remarks) -> tuple[_Dialect, list[bytes]]:

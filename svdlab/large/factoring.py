@@ -15,8 +15,10 @@ from svdlab.analysis import LEADING_COMPONENTS
 from svdlab.large import blocks
 from svdlab.large.blocks import Source
 from svdlab.large.cluster import Cluster
+from svdlab.large.drawing import Drawn
 from svdlab.large.products import Products
 from svdlab.large.recipe import Recipe
+from svdlab.large.sources import Opened
 from svdlab.large.squares import DIAGONAL, GRAM, TRIANGLE, Squares, Summary, summarise
 
 
@@ -27,6 +29,7 @@ class Factors:
     tall: SVD
     recipe: Recipe
     norm: float
+    drawn: Drawn
 
     @property
     def result(self) -> SVD:
@@ -35,11 +38,12 @@ class Factors:
         return replace(tall, U=tall.Vt.T, Vt=tall.U.T) if self.recipe.is_wide else tall
 
 
-def factorise(source: Source, recipe: Recipe, k: int | None, cluster: Cluster) -> Factors:
+def factorise(opened: Opened, recipe: Recipe, k: int | None, cluster: Cluster) -> Factors:
     """At least the top k, or the leading components if k is still to be chosen."""
+    source = opened.source
     k = k or min(LEADING_COMPONENTS, source.length, source.width)
     if source.width > blocks.MOST_SHORT_SIDE:
-        return _by_products(source, recipe, k, cluster)
+        return _by_products(opened, recipe, k, cluster)
     return _by_gram(source, recipe, k, cluster) or _by_qr(source, recipe, cluster)
 
 
@@ -78,11 +82,11 @@ def _by_qr(source: Source, recipe: Recipe, cluster: Cluster) -> Factors:
     return _factors(replace(kept, method=msg("QR of blocks"), next_s=np.empty(0)), summary, recipe)
 
 
-def _by_products(source: Source, recipe: Recipe, k: int, cluster: Cluster) -> Factors:
-    summary = summarise(source, recipe, DIAGONAL, cluster)
+def _by_products(opened: Opened, recipe: Recipe, k: int, cluster: Cluster) -> Factors:
+    summary = summarise(opened.source, recipe, DIAGONAL, cluster)
     recipe, weights = _fitted(recipe, summary, DIAGONAL)
     norm = frobenius(summary.squares * weights)
-    return _factors(svd(Products(source, recipe, cluster, norm), k), summary, recipe)
+    return _factors(svd(Products(opened.quick, recipe, cluster, norm), k), summary, recipe)
 
 
 def _fitted(recipe: Recipe, summary: Summary, squares: Squares) -> tuple[Recipe, Floats]:
@@ -108,4 +112,4 @@ def _factors(small: SVD, summary: Summary, recipe: Recipe) -> Factors:
     Vt = small.Vt * leading_signs(small.Vt)[:, None]
     means = Vt @ summary.means * (not recipe.centres_slabs) / np.where(small.s, small.s, np.inf)
     U = np.broadcast_to(means, (summary.rows, len(means)))
-    return Factors(replace(small, U=U, Vt=Vt, _floor=rounding), recipe, summary.norm)
+    return Factors(replace(small, U=U, Vt=Vt, _floor=rounding), recipe, summary.norm, summary.drawn)

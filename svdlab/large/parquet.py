@@ -66,12 +66,11 @@ def _opened(path: Path) -> Iterator[Any]:
         # Unless it is buffered, a row group is read whole, and one may hold the entire table.
         with pq.ParquetFile(path, buffer_size=1 << 16, pre_buffer=False) as file:
             yield file
-    except (pa.ArrowException, OSError) as error:
+    except (pa.ArrowException, OSError):
         raise InputError(
             msg(
-                "{file} cannot be read as numbers in Parquet: {cause}. Check it, or save it again.",
+                "{file} cannot be read as numbers in Parquet. Check it, or save it again.",
                 file=quoted(path.name),
-                cause=quoted(error, 200),
             )
         ) from None
 

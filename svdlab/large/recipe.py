@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from svdcore.arrays import Floats
 from svdcore.scaling import Preparation, Scaling, fit_scaling
 from svdlab.large.blocks import Block, Slab
+from svdlab.large.drawing import Drawing
 from svdlab.shaping.table import Table
 from svdlab.shaping.transforms import transformed
 
@@ -22,6 +23,7 @@ class Recipe:
     names: Sequence[str]
     transform: str
     prep: Preparation
+    drawing: Drawing
     scaling: Scaling | None = None
 
     @property

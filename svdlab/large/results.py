@@ -1,39 +1,43 @@
-"""From the factors to what a user gets: the figures, and the files with their sample."""
+"""From the factors of the whole to the sample that carries them."""
 
-from collections.abc import Sequence
 from dataclasses import replace
 
-import numpy as np
-
 from svdcore import SVD
-from svdcore.advice import RankAdvice, advise
-from svdcore.approximation import Approximation
-from svdcore.arrays import Indices
-from svdcore.columns import columns_of
-from svdlab.analysis import LEADING_COMPONENTS, Analysis
+from svdcore.rank.columns import columns_of
+from svdcore.rank.suggestion import RankAdvice, advise
+from svdcore.scaling import Scaling
 from svdlab.large import blocks
 from svdlab.large.blocks import Source
 from svdlab.large.cluster import Cluster
+from svdlab.large.drawing import at_random
 from svdlab.large.factoring import Factors
-from svdlab.large.sample import Sample, plain_scaling
-from svdlab.large.sheets import Sheet
-from svdlab.large.sources import Opened
-from svdlab.large.staging import Staging
-from svdlab.large.vectors import errors_of, vectors_of
-from svdlab.large.writing import Drawn, Writing, write
-from svdlab.shaping.table import Table
-
-_SAMPLE_CELLS, _FEWEST_DRAWN, _MOST_DRAWN = 300_000, 100, 2000
+from svdlab.large.sample import Sample, sample_of
+from svdlab.large.vectors import Vectors, errors_of
+from svdlab.matrix import Matrix
 
 
-def outline(factors: Factors, source: Source, cluster: Cluster) -> Analysis:
-    """Every figure of the whole matrix. It holds no cells, labels or long vectors."""
-    result, prep = factors.result, factors.recipe.prep
-    cells = np.broadcast_to(np.nan, result.shape)
-    fit = Approximation(cells, None, plain_scaling(prep, cells[0, :0], cells[0, :0]), result)
+def sample_with(factors: Factors, vectors: Vectors, source: Source, cluster: Cluster) -> Sample:
+    recipe, slab = factors.recipe, factors.drawn.slab
+    kept = at_random(source.width, blocks.MOST_SHORT_SIDE)
+    values, names = recipe.turned(slab.values[:, kept]), [recipe.names[place] for place in kept]
+    long, short = vectors.long(slab.values.copy()), vectors.short[kept]
+    scaling = recipe.scaling_of(slab.values)
+    if recipe.is_wide:
+        groups = {key: [texts[place] for place in kept] for key, texts in source.groups.items()}
+        matrix, U, V = Matrix(values, names, slab.names, groups=groups), short, long
+    else:
+        groups = {key: list(texts) for key, texts in slab.groups.items()}
+        matrix, U, V = Matrix(values, slab.names, names, groups=groups), long, short
+        scaling = Scaling(
+            scaling.mode,
+            scaling.means[kept],
+            scaling.scales[kept],
+            scaling.constant[kept],
+            scaling.lengths[kept],
+        )
     errors = errors_of(factors, source, cluster)
-    return Analysis(
-        Table(cells, None, [], [], {}, []), fit, _advice(factors), errors, factors.norm, []
+    return sample_of(
+        matrix, factors.result, (U, V.T), scaling, _advice(factors), errors, factors.norm
     )
 
 
@@ -52,47 +56,3 @@ def _without_mean(tall: SVD) -> SVD:
     size = tall.shape[1]
     kept = tall.truncate(min(len(tall.s), size - 1))
     return replace(kept, Vt=kept.Vt[:, :-1] - kept.Vt[:, -1:] / (size**0.5 + 1))
-
-
-def write_sheets(
-    sheets: Sequence[Sheet],
-    k: int,
-    factors: Factors,
-    whole: Analysis,
-    opened: Opened,
-    cluster: Cluster,
-    staging: Staging,
-) -> Sample:
-    source = opened.source
-    count = min(max(k, whole.default_k, LEADING_COMPONENTS), len(factors.tall.s))
-    usual = min(max(_SAMPLE_CELLS // source.width, _FEWEST_DRAWN), _MOST_DRAWN)
-    rows = _drawn(source.length, max(usual, count))
-    columns = _drawn(source.width, blocks.MOST_SHORT_SIDE)
-    writing = Writing(vectors_of(factors, count, opened.quick, cluster), k, sheets, rows, columns)
-    return _sample(write(writing, source, cluster, staging), writing, source, whole)
-
-
-def _drawn(size: int, most: int) -> Indices:
-    return np.sort(np.random.default_rng(0).choice(size, min(size, most), replace=False))
-
-
-def _sample(drawn: list[Drawn], writing: Writing, source: Source, whole: Analysis) -> Sample:
-    recipe, columns = writing.vectors.recipe, writing.columns
-    slabs = [part.slab for part in drawn]
-    values = recipe.turned(np.vstack([slab.values for slab in slabs]))
-    long, short = np.vstack([part.vectors for part in drawn]), writing.vectors.short[columns]
-    long_names = [name for slab in slabs for name in slab.names]
-    short_names = [recipe.names[column] for column in columns]
-    if recipe.is_wide:
-        groups = {key: [texts[i] for i in columns] for key, texts in source.groups.items()}
-        table, U, V = Table(values, None, short_names, long_names, groups, []), short, long
-        means, scales = np.hstack([part.scaling for part in drawn])
-    else:
-        groups = {key: [x for slab in slabs for x in slab.groups[key]] for key in slabs[0].groups}
-        table, U, V = Table(values, None, long_names, short_names, groups, []), long, short
-        means, scales = drawn[0].scaling[:, columns]
-    count = U.shape[1]
-    result = replace(whole.result.truncate(count), U=U, Vt=V.T, _floor=whole.result.tolerance)
-    fit = Approximation(values, None, plain_scaling(recipe.prep, means, scales), result)
-    analysis = replace(whole, table=table, fit=fit, errors=whole.errors[: count + 1])
-    return Sample(whole.result.shape, analysis)

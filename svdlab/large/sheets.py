@@ -11,7 +11,7 @@ from svdcore.arrays import Floats, Indices
 from svdcore.scaling import Scaling
 from svdlab.exports.tables import components, records_csv, text_cell
 from svdlab.large.blocks import Slab
-from svdlab.readers.tables.patterns import CORNER
+from svdlab.roles.profile import CORNER
 
 
 class Run(NamedTuple):

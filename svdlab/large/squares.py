@@ -1,4 +1,4 @@
-"""One pass that sums up all rows: their means, and their squares about those.
+"""One pass that sums up all rows: their means, their squares about those, and a sample.
 
 Each slab is centred on its own mean before anything is squared. Merging two summaries adds one
 row, the gap between their means (Chan, Golub and LeVeque), so large means cost no digits.
@@ -13,8 +13,9 @@ import numpy as np
 
 from svdcore.arrays import Floats, frobenius
 from svdcore.messages import msg
-from svdlab.large.blocks import Block, Source
+from svdlab.large.blocks import Block, Slab, Source
 from svdlab.large.cluster import Cluster
+from svdlab.large.drawing import Drawing, Drawn
 from svdlab.large.recipe import Recipe
 
 
@@ -61,6 +62,7 @@ class Summary(NamedTuple):
     squares: Floats
     norm: float
     rounding: float
+    drawn: Drawn
 
     @property
     def means(self) -> Floats:
@@ -69,7 +71,7 @@ class Summary(NamedTuple):
 
 def summarise(source: Source, recipe: Recipe, squares: Squares, cluster: Cluster) -> Summary:
     """The squares are about zero, unless the recipe centres the slabs' columns."""
-    job, merge = partial(_of_block, recipe, squares), partial(_merged, squares)
+    job, merge = partial(_of_block, recipe, squares), partial(_merged, recipe.drawing, squares)
     summary: Summary = cluster.fold(squares.doing, job, merge, source.blocks)
     if recipe.centres_slabs:
         return summary
@@ -79,23 +81,24 @@ def summarise(source: Source, recipe: Recipe, squares: Squares, cluster: Cluster
 
 
 def _of_block(recipe: Recipe, squares: Squares, block: Block) -> Summary:
-    parts = (_of_slab(recipe, squares, slab.values) for slab in recipe.slabs(block))
-    return reduce(partial(_merged, squares), parts)
+    parts = (_of_slab(recipe, squares, slab) for slab in recipe.slabs(block, with_texts=True))
+    return reduce(partial(_merged, recipe.drawing, squares), parts)
 
 
 @np.errstate(all="ignore")  # what overflows is found in the sum
-def _of_slab(recipe: Recipe, squares: Squares, X: Floats) -> Summary:
+def _of_slab(recipe: Recipe, squares: Squares, slab: Slab) -> Summary:
+    X, drawn = slab.values, recipe.drawing.from_slab(slab)
     norm, rounding = frobenius(X), 0.0
     if recipe.prep != "none" and recipe.is_wide:
         scaling = recipe.scaling_of(X)
         X, rounding = scaling.apply(X.T).T, scaling.rounding(X.shape[1])
     X -= (origin := X[0].copy())
     X -= (offset := X.mean(axis=0))
-    return Summary(len(X), origin, offset, squares.of(X), norm, rounding)
+    return Summary(len(X), origin, offset, squares.of(X), norm, rounding, drawn)
 
 
 @np.errstate(all="ignore")
-def _merged(squares: Squares, a: Summary, b: Summary) -> Summary:
+def _merged(drawing: Drawing, squares: Squares, a: Summary, b: Summary) -> Summary:
     count, gap = a.rows + b.rows, (b.origin - a.origin) + (b.offset - a.offset)
     between = squares.of(math.sqrt(a.rows * b.rows / count) * gap[None])
     return Summary(
@@ -105,4 +108,5 @@ def _merged(squares: Squares, a: Summary, b: Summary) -> Summary:
         squares.add([a.squares, b.squares, between]),
         math.hypot(a.norm, b.norm),
         math.hypot(a.rounding, b.rounding),
+        drawing.merged(a.drawn, b.drawn),
     )

@@ -1,5 +1,7 @@
 """Messages in the reader's language. Results are shared, so translate only when showing them."""
 
+import gettext
+import io
 from collections.abc import Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
@@ -9,8 +11,23 @@ from typing import Any
 
 from svdcore.messages import Catalogue, english, msg, render
 
-LANGUAGES = {"en": "English", "ja": "日本語"}
-_language = ContextVar("language", default="en")
+SOURCE_LANGUAGE = "en"
+_FOLDER = Path(__file__).parent
+_language = ContextVar("language", default=SOURCE_LANGUAGE)
+
+
+@cache
+def languages() -> tuple[str, ...]:
+    """The codes of English, and of every language that has a catalogue."""
+    found = (folder.name for folder in _FOLDER.iterdir() if catalogue_path(folder.name).is_file())
+    return SOURCE_LANGUAGE, *sorted(found)
+
+
+@cache
+def language_name(code: str, spoken_in: str) -> str:
+    from babel import Locale
+
+    return Locale.parse(code).get_display_name(spoken_in) or code
 
 
 def language() -> str:
@@ -38,22 +55,26 @@ def tr(template: str, /, **values: Any) -> str:
 
 
 def catalogue_path(code: str) -> Path:
-    return Path(__file__).parent / code / "LC_MESSAGES" / "svdlab.po"
+    return _FOLDER / code / "LC_MESSAGES" / "svdlab.po"
 
 
 @cache
 def _catalogue(code: str) -> Catalogue:
-    if code == "en":
+    """gettext reads only compiled catalogues, so the .po file is compiled in memory."""
+    if code == SOURCE_LANGUAGE:
         return english
+    from babel.messages.mofile import write_mo
     from babel.messages.pofile import read_po
 
-    with catalogue_path(code).open("rb") as file:
-        # Japanese has one form for every count.
-        texts = {
-            (entry.id[0] if entry.pluralizable else entry.id): (
-                entry.string[0] if entry.pluralizable else entry.string
-            )
-            for entry in read_po(file)
-            if entry.string
-        }
-    return lambda template, many, count: str(texts.get(template) or english(template, many, count))
+    compiled = io.BytesIO()
+    with catalogue_path(code).open("rb") as source:
+        write_mo(compiled, read_po(source))
+    compiled.seek(0)
+    translations = gettext.GNUTranslations(compiled)
+
+    def look_up(template: str, many: str | None, count: int) -> str:
+        if many is None:
+            return translations.gettext(template)
+        return translations.ngettext(template, many, count)
+
+    return look_up

@@ -1,6 +1,8 @@
 """Bytes to lines of text."""
 
+import codecs
 import io
+import re
 from itertools import islice
 
 import chardet
@@ -8,11 +10,14 @@ import chardet
 from svdcore import InputError
 from svdcore.messages import msg
 from svdlab import limits
+from svdlab.advice import Advice
 from svdlab.readers.formats import Format, refusal
 from svdlab.readers.packing import Content
 from svdlab.wording import quoted
 
 _DETECTED = ["utf-8", "utf-8-sig", "utf-16", "cp932", "euc-jp", "cp1252"]
+_SINGLE_BYTE = "cp1252"  # any bytes pass for it, so it is never more than a guess
+_CELL = re.compile(r'[^,;\t|"]+')
 _SPARE_LINES = 1000  # for titles, comments and footnotes
 
 
@@ -40,7 +45,23 @@ def decode_lines(content: Content, rows: limits.Limit = limits.SIDE) -> list[str
     if not any(map(str.strip, lines)):
         raise InputError(msg("The file is empty. Check that it was saved or exported completely."))
     content.remarks.notes.append(msg("Encoding: {name}.", name=shown))
+    if not content.overrides.encoding and codecs.lookup(name).name == _SINGLE_BYTE:
+        content.remarks.doubts += _guess_shown(lines, shown)
     return lines
+
+
+def _guess_shown(lines: list[str], encoding: str) -> list[Advice]:
+    """With the first cell that the guess decides, since only its reader can tell if it is right."""
+    line = next((line for line in lines if not line.isascii()), "")
+    if not (label := next((cell for cell in _CELL.findall(line) if not cell.isascii()), "")):
+        return []
+    doubt = msg(
+        "The encoding was guessed as {encoding}, which gives {label}. If that looks wrong, "
+        "choose the encoding.",
+        encoding=encoding,
+        label=quoted(label, 30),
+    )
+    return [Advice("guessed-encoding", doubt)]
 
 
 def encoding_of(content: Content) -> tuple[str, str]:

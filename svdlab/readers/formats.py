@@ -8,7 +8,6 @@ from enum import Enum, auto
 from svdcore import InputError
 from svdcore.messages import msg
 from svdlab import limits
-from svdlab.wording import quoted
 
 
 class Format(Enum):
@@ -19,6 +18,8 @@ class Format(Enum):
     NPZ = auto()
     MAT = auto()
     MATRIX_MARKET = auto()
+    SPSS = auto()
+    STATA = auto()
     GZIP = auto()
     BZIP2 = auto()
     XZ = auto()
@@ -38,6 +39,8 @@ _SIGNATURES = {
     rb".{124}(\x00\x01IM|\x01\x00MI)": Format.MAT,
     rb"(\xef\xbb\xbf)?\s*%%?(?i:MatrixMarket)\s": Format.MATRIX_MARKET,
     rb"PAR1[\x00-\x08\x15-\x1f]": Format.PARQUET,
+    rb"\$FL[23]@\(#\)": Format.SPSS,
+    rb"<stata_dta>|[\x68-\x73][\x01\x02]\x01": Format.STATA,
     rb"\x1f\x8b": Format.GZIP,
     rb"BZh[1-9]1AY&SY": Format.BZIP2,
     rb"\xfd7zXZ": Format.XZ,
@@ -50,6 +53,7 @@ _SIGNATURES = {
 # Office files are zip archives, each with a part that the others lack.
 _OFFICE_PARTS = {"xl": Format.WORKBOOK, "word": Format.WORD_PROCESSOR, "ppt": Format.SLIDES}
 _OPEN_DOCUMENTS = {b".text": Format.WORD_PROCESSOR, b".presentation": Format.SLIDES}
+_CLUTTER = re.compile(r"(?i)(.*/)?(__MACOSX/.*|\.[^/]*|thumbs\.db|desktop\.ini|)")
 _REFUSALS = {
     Format.WORD_PROCESSOR: msg(
         "This is a Word or other word-processor document. Copy its table or text and paste it, "
@@ -86,8 +90,8 @@ def open_zip(data: bytes) -> zipfile.ZipFile:
     """Members are read no further than their declared size, so the declared sum is a bound."""
     try:
         archive = zipfile.ZipFile(io.BytesIO(data))
-    except (zipfile.BadZipFile, ValueError, NotImplementedError, OverflowError) as error:
-        raise damaged_archive(error) from None
+    except (zipfile.BadZipFile, ValueError, NotImplementedError, OverflowError):
+        raise damaged_archive() from None
     size = sum(member.file_size for member in archive.infolist())
     limits.UNPACKED.check(size / limits.MB, msg("The file is too large once unpacked."))
     return archive
@@ -97,29 +101,27 @@ def read_member(archive: zipfile.ZipFile, name: str, most: int | None = None) ->
     try:
         with archive.open(name) as member:
             return member.read(most or archive.getinfo(name).file_size + 1)
-    except Exception as error:  # each method of compression has errors of its own
-        raise damaged_archive(error) from None
+    except Exception:  # each method of compression has errors of its own
+        raise damaged_archive() from None
 
 
-def damaged_archive(error: Exception) -> InputError:
+def files_in(archive: zipfile.ZipFile) -> list[str]:
+    """The members' names, less folders and what operating systems slip in."""
+    return [name for name in archive.namelist() if not _CLUTTER.fullmatch(name)]
+
+
+def damaged_archive() -> InputError:
     return InputError(
         msg(
-            "This archive or workbook is damaged, cut off or protected by a password ({cause}). "
-            "Download or save it again.",
-            cause=quoted(error),
+            "This archive or workbook is damaged, cut off or protected by a password. Download "
+            "or save it again."
         )
     )
 
 
-def damaged(kind: str, cause: object) -> InputError:
-    """`kind` is a format's name, the same in every language."""
-    return InputError(
-        msg(
-            "This {kind} file is damaged: {cause}. Save it again.",
-            kind=kind,
-            cause=quoted(cause, 100),
-        )
-    )
+def damaged(kind: str) -> InputError:
+    """`kind` is a format's name, the same in every language. No library's own words are shown."""
+    return InputError(msg("This {kind} file is damaged or cut off. Save it again.", kind=kind))
 
 
 def _is_old_word_file(data: bytes) -> bool:
@@ -128,7 +130,7 @@ def _is_old_word_file(data: bytes) -> bool:
 
 
 def _format_of_zip(archive: zipfile.ZipFile) -> Format:
-    names = archive.namelist()
+    names = files_in(archive)
     if "[Content_Types].xml" in names:
         folders = (name.partition("/")[0] for name in names)
         return next(filter(None, map(_OFFICE_PARTS.get, folders)), Format.WORKBOOK)

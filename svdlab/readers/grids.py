@@ -1,13 +1,15 @@
-"""The second stage of reading a table: text, a sheet or Parquet as one kind of grid."""
+"""The second stage of reading a table: text, a sheet or a typed format as one kind of grid."""
 
 from typing import Any
 
 from svdlab import limits
 from svdlab.readers.decoding import decode_lines
 from svdlab.readers.formats import Format
+from svdlab.readers.frames import frame_grid
 from svdlab.readers.options import parse_overrides
 from svdlab.readers.packing import Content, unpack
 from svdlab.readers.parquet import read_parquet
+from svdlab.readers.statistical.read import read_statistical
 from svdlab.readers.tables.grid import Grid
 from svdlab.readers.tables.lines import split_lines
 from svdlab.readers.tables.records import Records, find_records
@@ -24,6 +26,8 @@ def read_grid(content: Content, rows: limits.Limit = limits.SIDE, *, prose: bool
         return read_sheet(content, prose=prose)
     if content.format is Format.PARQUET:
         return read_parquet(content, rows)
+    if content.format in (Format.SPSS, Format.STATA):
+        return frame_grid(read_statistical(content, rows))
     return split_lines(decode_lines(content, rows), content.overrides, content.remarks, prose=prose)
 
 

@@ -2,22 +2,21 @@
 
 import io
 import re
-import struct
 import warnings
 from dataclasses import dataclass, field
 
 import numpy as np
-from PIL import ExifTags, Image, UnidentifiedImageError
+from PIL import ExifTags, Image
 
 from svdcore import InputError
 from svdcore.messages import msg
-from svdcore.pictures import Pixels
+from svdcore.rank.pictures import Pixels
 from svdlab import limits
-from svdlab.wording import quoted
 
 # The longest side at which a browser still redraws three channels at every frame.
 WORKING_SIDE = 640
 _FORMATS = ("PNG", "JPEG", "WEBP")
+_SIGNATURES = re.compile(rb"\x89PNG|\xff\xd8\xff|RIFF....WEBP", re.S)
 _HEIC = re.compile(rb"....ftyp(hei[cxms]|hev[cx]|m[is]f1)", re.S)
 _TURNS = {
     2: Image.Transpose.FLIP_LEFT_RIGHT,
@@ -29,6 +28,10 @@ _TURNS = {
     8: Image.Transpose.ROTATE_90,
 }
 
+# Pillow warns of large pictures, which have their limit here, and of odd metadata. The filter is
+# set once, because `catch_warnings` is not safe among the server's threads.
+warnings.filterwarnings("ignore", module=r"PIL\.")
+
 
 @dataclass(frozen=True, eq=False)
 class Picture:
@@ -38,29 +41,25 @@ class Picture:
 
 def read_image(data: bytes) -> Picture:
     try:
-        # Pillow warns of large pictures, which have their limit here, and of odd metadata.
-        with warnings.catch_warnings(action="ignore"):
-            header = Image.open(io.BytesIO(data), formats=_FORMATS)
-            width, height = header.size
-            context = msg("The picture is {width:,}×{height:,}.", width=width, height=height)
-            limits.PIXELS.check(width * height, context)
-            header.verify()  # checksums, without decoding
-            return _decode(Image.open(io.BytesIO(data), formats=_FORMATS))
-    except InputError:
+        header = Image.open(io.BytesIO(data), formats=_FORMATS)
+        width, height = header.size
+        context = msg("The picture is {width:,}×{height:,}.", width=width, height=height)
+        limits.PIXELS.check(width * height, context)
+        header.verify()  # checksums, without decoding
+        return _decode(Image.open(io.BytesIO(data), formats=_FORMATS))
+    except (InputError, MemoryError):
         raise
-    except Image.DecompressionBombError:
+    except (Image.DecompressionBombError, Image.DecompressionBombWarning):
         raise InputError(
             msg(
                 "The picture is far past the limit of {limit}. Scale it down.",
                 limit=limits.PIXELS.stated,
             )
         ) from None
-    except UnidentifiedImageError:
-        raise _unknown_format(data) from None
-    except (OSError, SyntaxError, ValueError, EOFError, IndexError, struct.error) as error:
-        raise InputError(
-            msg("The picture is damaged ({cause}). Save or export it again.", cause=quoted(error))
-        ) from None
+    except Exception:  # Pillow has no one type of error for a damaged file
+        if not _SIGNATURES.match(data):
+            raise _unknown_format(data) from None
+        raise InputError(msg("The picture is damaged. Save or export it again.")) from None
 
 
 def _unknown_format(data: bytes) -> InputError:

@@ -4,18 +4,42 @@ from dataclasses import replace
 
 from svdcore import InputError
 from svdcore.messages import msg
-from svdlab.matrix import Matrix, distinct
+from svdlab.matrix import Matrix, distinct, numbered
 from svdlab.readers.grids import read_grid
 from svdlab.readers.options import Overrides
 from svdlab.readers.packing import unpack
 from svdlab.readers.tables.grid import JOINER, Grid, spread
 from svdlab.readers.tables.numbers import clean_label, is_number
+from svdlab.wording import quoted
+
+_SAMPLE_COLUMNS = 50  # a sheet's key is among its first columns
+
+
+class NamedError(InputError):
+    """The file fits a side that has its names already."""
+
+
+def mentions_labels(matrix: Matrix, data: bytes) -> bool:
+    """Whether a column of this file holds most of the row or column labels of the table's file."""
+    reading = matrix._reading
+    sides = [set(matrix.row_labels)] if reading.labels else []
+    sides += [set(matrix.col_labels)] if reading.has_header else []
+    if not sides:
+        return False
+    grid = _grid(data)
+    rows = range(len(grid.rows))
+    for column in range(min(max(grid.counts), _SAMPLE_COLUMNS)):
+        cells = set(map(clean_label, grid.column(column, rows)))
+        if any(2 * len(labels & cells) > min(len(labels), len(rows)) for labels in sides):
+            return True
+    return False
 
 
 def with_row_names(matrix: Matrix, data: bytes) -> Matrix:
     grid, (rows, columns) = _grid(data), matrix.values.shape
     if not _fits(grid, rows):
         raise _mismatch(grid, rows, columns)
+    _check_unnamed(matrix.row_labels)
     return replace(matrix, row_labels=_names(grid, rows))
 
 
@@ -23,11 +47,25 @@ def with_column_names(matrix: Matrix, data: bytes) -> Matrix:
     grid, (rows, columns), reading = _grid(data), matrix.values.shape, matrix._reading
     if not _fits(grid, columns):
         raise _mismatch(grid, rows, columns)
+    if reading.has_header:
+        _check_unnamed(matrix.col_labels)
     labels = _names(grid, columns)
     named = dict(zip(reading.used, labels, strict=False))
     names = distinct([named.get(index, name) for index, name in enumerate(reading.columns)])
     reading = replace(reading, columns=names, has_header=True)
     return replace(matrix, col_labels=labels, _reading=reading)
+
+
+def _check_unnamed(labels: list[str]) -> None:
+    """Labels that only count, from 0 or 1, name nothing."""
+    if labels not in (numbered(len(labels)), ["0", *numbered(len(labels) - 1)]):
+        raise NamedError(
+            msg(
+                "The table has names of its own, such as {name}, and that file does not hold "
+                "them. To join it, give it a column of those names.",
+                name=quoted(labels[0]),
+            )
+        )
 
 
 def _grid(data: bytes) -> Grid:

@@ -6,6 +6,7 @@ from typing import Any
 
 from svdcore import InputError
 from svdcore.messages import listed, msg, sentences
+from svdlab.roles.profile import LABEL_MARK
 from svdlab.wording import quoted
 
 SEPARATORS = {"comma": ",", "semicolon": ";", "tab": "\t", "pipe": "|", "space": " ", "::": "::"}
@@ -93,6 +94,11 @@ def find_sheet(wanted: str | int, names: Sequence[str]) -> int:
 def _find(wanted: str | int, names: Sequence[str], absence: str) -> int:
     if isinstance(wanted, str) and wanted in names:
         return names.index(wanted)
+    labelled = [
+        place for place, name in enumerate(names) if name.startswith(f"{wanted}{LABEL_MARK}")
+    ]
+    if len(labelled) == 1:
+        return labelled[0]
     if str(wanted).isdecimal() and 1 <= int(wanted) <= len(names):
         return int(wanted) - 1
     advice = msg(

@@ -6,7 +6,6 @@ import io
 import lzma
 import os
 import re
-import zipfile
 import zlib
 from collections.abc import Callable
 from dataclasses import dataclass, replace
@@ -15,7 +14,15 @@ from pathlib import Path
 from svdcore import InputError
 from svdcore.messages import listed, msg
 from svdlab import limits
-from svdlab.readers.formats import Format, damaged_archive, format_of, open_zip, read_member
+from svdlab.advice import Advice
+from svdlab.readers.formats import (
+    Format,
+    damaged_archive,
+    files_in,
+    format_of,
+    open_zip,
+    read_member,
+)
 from svdlab.readers.options import Overrides, find_sheet
 from svdlab.readers.remarks import Remarks
 from svdlab.wording import quoted
@@ -28,7 +35,6 @@ _COMPRESSED: dict[Format, Callable[[io.BytesIO], io.BufferedIOBase]] = {
     Format.XZ: lzma.LZMAFile,
 }
 _MOST_LAYERS = 3
-_CLUTTER = re.compile(r"(?i)(.*/)?(__MACOSX/.*|\.[^/]*|thumbs\.db|desktop\.ini|)")
 _PAPERWORK = re.compile(
     r"(?i)(.*/)?(readme|licen[cs]e|metadata|citation|codebook)[^/]*|.*\.(pdf|html?|md|docx?|png|jpe?g)"
 )
@@ -73,11 +79,6 @@ def unpack(data: bytes, overrides: Overrides) -> Content:
     return content
 
 
-def files_in(archive: zipfile.ZipFile) -> list[str]:
-    """The members' names, less folders and what operating systems slip in."""
-    return [name for name in archive.namelist() if not _CLUTTER.fullmatch(name)]
-
-
 def _decompressed(content: Content) -> Content:
     unpacked, too_large = io.BytesIO(), msg("The file is too large once unpacked.")
     try:
@@ -85,8 +86,8 @@ def _decompressed(content: Content) -> Content:
             while block := stream.read(limits.MB):
                 unpacked.write(block)
                 limits.UNPACKED.check(unpacked.tell() / limits.MB, too_large)
-    except (OSError, EOFError, zlib.error, lzma.LZMAError) as error:
-        raise damaged_archive(error) from None
+    except (OSError, EOFError, zlib.error, lzma.LZMAError):
+        raise damaged_archive() from None
     content.remarks.notes.append(msg("Unpacked from {kind}.", kind=content.format.name.lower()))
     data = unpacked.getvalue()
     return replace(content, data=data, format=format_of(data))
@@ -101,14 +102,13 @@ def _from_zip(content: Content) -> Content:
     if len(tables) > 1:
         remarks.sheets = tables
         if overrides.sheet is None:
-            remarks.doubts.append(
-                msg(
-                    "The archive holds several files ({names}), and the largest, {name}, was "
-                    "read. Choose another as the sheet if you meant it.",
-                    names=listed(map(quoted, tables)),
-                    name=quoted(chosen),
-                )
+            doubt = msg(
+                "The archive holds several files ({names}), and the largest, {name}, was "
+                "read. Choose another as the sheet if you meant it.",
+                names=listed(map(quoted, tables)),
+                name=quoted(chosen),
             )
+            remarks.doubts.append(Advice("several-tables", doubt))
         else:
             chosen = tables[find_sheet(overrides.sheet, tables)]
         remarks.sheet, overrides = chosen, replace(overrides, sheet=None)

@@ -1,7 +1,7 @@
 """What is known about the rows beside their values: reading it, joining it, telling its kind."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -10,6 +10,7 @@ from svdcore import InputError
 from svdcore.arrays import Floats
 from svdcore.messages import listed, msg, plural
 from svdlab import limits
+from svdlab.advice import Advice
 from svdlab.matrix import Column
 from svdlab.readers.grids import read_records
 from svdlab.readers.remarks import Remarks
@@ -81,10 +82,27 @@ def key_of(sheet: Sheet, labels: Sequence[str]) -> int:
     return int(np.argmax([len(wanted.intersection(column[1:])) for column in sheet]))
 
 
-def annotated(table: Table, sheet: Sheet) -> Table:
-    """Joined by row label, in any order. A row that the sheet lacks gets blanks."""
+def annotated(
+    table: Table, sheet: Sheet, left_out: Collection[str] = (), aliases: Iterable[list[str]] = ()
+) -> Table:
+    """Joined by row label, in any order. A row that the sheet lacks gets blanks.
+
+    Each of `aliases` labels the rows in another way, such as by a code, which the sheet may use.
+    """
     if not sheet:
         return table
+    labels = _best_labels(sheet, [table.row_labels, *aliases])
+    joined = _joined(replace(table, row_labels=labels), sheet, left_out)
+    return replace(joined, row_labels=table.row_labels)
+
+
+def _best_labels(sheet: Sheet, ways: Sequence[list[str]]) -> list[str]:
+    """The first way of labelling the rows of which one column of the sheet has most."""
+    columns = [set(column[1:]) for column in sheet]
+    return max(ways, key=lambda labels: max(len(one.intersection(labels)) for one in columns))
+
+
+def _joined(table: Table, sheet: Sheet, left_out: Collection[str]) -> Table:
     sheet = headed(sheet, table.row_labels)
     key = key_of(sheet, table.row_labels)
     keys = sheet[key][1:]
@@ -95,8 +113,10 @@ def annotated(table: Table, sheet: Sheet) -> Table:
             column[line[x]] if x in line else "" for x in table.row_labels
         ]
         for index, column in enumerate(sheet)
-        if index != key
+        if index != key and column[0] not in left_out
     }
+    if not added:
+        return table
     table = replace(table, groups=table.groups | added).after(
         msg(
             "Joined by {key} from the annotations file: {names}.",
@@ -112,7 +132,7 @@ def annotated(table: Table, sheet: Sheet) -> Table:
             len(unmatched),
             names=listed(map(quoted, unmatched)),
         )
-        table = table.noting(doubts=[doubt])
+        table = table.noting(doubts=[Advice("rows-not-annotated", doubt)])
     if spare := [label for label in line if label not in labels]:
         note = plural(
             "{count:,} label of the annotations file matches no row: {names}.",

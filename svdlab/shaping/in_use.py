@@ -1,107 +1,99 @@
-"""The least that a link or a saved analysis must carry to give the same result."""
+"""The table in use, from which all that leaves the app is built."""
 
-from collections.abc import Collection
+import re
+from collections.abc import Collection, Iterable, Mapping
 from dataclasses import replace
-from typing import Generic, NamedTuple, TypeVar
 
 import numpy as np
 
-from svdlab.matrix import Matrix, distinct, numbered
-from svdlab.shaping.annotations import Sheet, annotated, headed, is_grouping, key_of, names_columns
+from svdcore.values import is_sparse
+from svdlab.discretion import quotes_in, withholding
+from svdlab.matrix import Matrix, distinct
+from svdlab.options import TEXTS
+from svdlab.shaping.columns import Columns, having
 from svdlab.shaping.edits import edited
-from svdlab.shaping.options import ShapingOptions
-from svdlab.shaping.pipeline import ANNOTATIONS, Attachments, lay_out, sheet_of
-from svdlab.shaping.pivot import is_filled, row_keys
-from svdlab.shaping.roles import Columns, having, with_roles
+from svdlab.shaping.options import LayoutOptions, RefiningOptions, ShapingOptions
+from svdlab.shaping.pipeline import ANNOTATIONS, Attachments, sheet_of, unfilled
 from svdlab.shaping.table import Table
+from svdlab.shaping.transforms import ACROSS_ROWS
 
-T = TypeVar("T", bound=ShapingOptions)
-
-
-class InUse(NamedTuple, Generic[T]):
-    """`columns` names all that `matrix` and `options` hold between them."""
-
-    matrix: Matrix
-    options: T
-    columns: list[str]
+_PLACE = re.compile(r" \(\d+\)$")  # tells repeated labels apart
 
 
-def in_use(
-    matrix: Matrix,
-    options: T,
-    attachments: Attachments | None = None,
-    plotted: Collection[str] = (),
-) -> InUse[T]:
-    """Data, labels, and the annotations that the user named or that are `plotted`.
+def table_in_use(matrix: Matrix, options: ShapingOptions, attachments: Attachments) -> Table:
+    """The rows and columns of the result, before any value is transformed or filled."""
+    table = unfilled(matrix, replace(options, transform="none", most_variable=None), attachments)
+    if not options.rearranges and len(set(table.col_labels)) < len(table.col_labels):
+        # A name that repeats is told apart by its place in the file, which is about to be lost.
+        names = having(Columns(matrix).roles(options), "as_data")
+        if len(names) > table.column_positions.max():
+            table = replace(table, col_labels=[names[place] for place in table.column_positions])
+    # A row that is dropped for a missing cell may first have served a change, or a variance.
+    has_served = options.transform in ACROSS_ROWS or options.most_variable is not None
+    if is_sparse(table.values) or options.missing != "drop" or has_served:
+        return table
+    gaps = np.isnan(table.values)
+    return table.with_rows(np.asarray(~gaps[:, ~gaps.all(axis=0)].any(axis=1)))
 
-    Edits and roles are carried out, and the other steps stay options. Of an annotations file,
-    the classes go along as well: it was attached for them.
-    """
-    columns, laid_out = Columns(edited(matrix, options.edits)), lay_out(matrix, options)
-    wanted = {*plotted, *map(columns.find, options.as_annotation)}
-    if options.pivot:
-        cut, labels = _long(columns, options, wanted.intersection(laid_out.groups)), []
-    else:
-        labels = having(columns.roles(options), "as_label")
-        cut = _wide(columns, options, () if options.transpose else wanted)
-    sheet = sheet_of(options, (attachments or {}).get(ANNOTATIONS))
-    joined = _joined(laid_out, sheet, plotted)
-    data = set(distinct(cut.col_labels))
-    lean = replace(
-        options,
-        edits=(),
-        as_data=tuple(name for name in options.as_data if name in data),
-        as_label=(),
-        as_annotation=tuple(name for name in options.as_annotation if name in cut.groups),
-        leave_out=(),
-        pivot=tuple(map(columns.find, options.pivot)),
-        keep_apart=tuple(row_keys(columns, options)[1:]) if options.pivot else (),
-        joined=joined,
+
+def without_empty_rows(table: Table, options: ShapingOptions) -> Table:
+    if is_sparse(table.values) or options.missing == "zero":
+        return table
+    return table.with_rows(np.asarray(~np.isnan(table.values).all(axis=1)))
+
+
+def left_out_columns(matrix: Matrix, options: LayoutOptions) -> set[str]:
+    """Whether by the user or by the reader, of the file or of an annotations file."""
+    roles = Columns(matrix).roles(options)
+    names = set(having(roles, "leave_out"))
+    if isinstance(options, RefiningOptions):
+        names.update(roles.keys() & options.drop_rows, set(options.unjoined).difference(roles))
+    return names
+
+
+def with_annotations_left_out(
+    settings: Mapping[str, str], matrix: Matrix, attachments: Attachments
+) -> dict[str, str]:
+    """One flag leaves out columns of either file, but the options keep them apart."""
+    options, _ = RefiningOptions.parse(settings)
+    if not options.leave_out:
+        return dict(settings)
+    sheet = sheet_of(options, attachments.get(ANNOTATIONS))
+    joined, own = {column[0] for column in sheet}, set(Columns(matrix).names)
+    unjoined = [name for name in options.leave_out if name in joined]
+    rest = [name for name in options.leave_out if name in own or name not in joined]
+    apart = {"leave_out": tuple(rest), "unjoined": (*options.unjoined, *unjoined)}
+    return {**settings, **{name: TEXTS.spell(names) for name, names in apart.items()}}
+
+
+def with_file_columns(
+    table: Table, matrix: Matrix, options: LayoutOptions, names: Collection[str]
+) -> Table:
+    """With those of `names` as annotations that the table has only as a part of its labels."""
+    if options.rearranges:
+        return table
+    columns = Columns(edited(matrix, options.edits))
+    added = set(names).intersection(having(columns.roles(options), "as_label")) - set(table.groups)
+    texts = {name: columns.texts(name) for name in sorted(added)}
+    places = table.positions.tolist()
+    return replace(
+        table, groups=table.groups | {name: [texts[name][at] for at in places] for name in texts}
     )
-    named = [*labels, *cut.groups, *(column[0] for column in joined[1:])]
-    return InUse(cut, lean, [*dict.fromkeys(named), *cut.col_labels])
 
 
-def _wide(columns: Columns, options: ShapingOptions, wanted: Collection[str]) -> Matrix:
-    table, roles = with_roles(columns, options), columns.roles(options)
-    groups = {
-        name: columns.texts(name)
-        for name, role in roles.items()
-        if name in wanted and role != "as_data"
-    }
-    # A name that repeats is told apart by its place in the file, which the cut would change.
-    data = having(roles, "as_data")
-    is_ambiguous = any(name in wanted for name in set(data).difference(table.col_labels))
-    labels = data if is_ambiguous else table.col_labels
-    return Matrix(table.values, table.row_labels, labels, groups=groups)
+def discreet(texts: Iterable[str], table: Table, matrix: Matrix) -> list[str]:
+    """Notes or doubts for a report: they quote only what is in the table in use."""
+    texts = list(texts)
+    if not any(map(quotes_in, texts)):
+        return texts
+    known = {*table.row_labels, *table.col_labels, *distinct(table.col_labels), *table.groups}
+    known.update(*table.groups.values(), matrix._reading.sheets)
+    known.update(*(title.split(" / ") for title in (table.row_title, table.col_title)))
+    known.update(*(quotes_in(step.sentence) for step in table.steps))
 
+    def may_stay(quote: str) -> bool:
+        if quote in known or _PLACE.sub("", quote) in known or not any(map(str.isalnum, quote)):
+            return True
+        return quote.endswith("…") and any(text.startswith(quote[:-1]) for text in known)
 
-def _long(columns: Columns, options: ShapingOptions, wanted: Collection[str]) -> Matrix:
-    _, across, value_name = map(columns.find, options.pivot)
-    keys = {name: columns[name] for name in (*row_keys(columns, options), across)}
-    value = columns[value_name]
-    numbers = {name: key.numbers for name, key in keys.items() if key.written is None}
-    is_counted = options.repeats == "count"
-    numbers[value_name] = np.where(is_filled(value), 1.0, np.nan) if is_counted else value.numbers
-    groups = {name: key.written for name, key in keys.items() if key.written is not None}
-    groups |= {
-        name: columns.texts(name) for name in columns.names if name in wanted and name not in keys
-    }
-    values = np.column_stack(list(numbers.values()))
-    return Matrix(values, numbered(len(values)), list(numbers), groups=groups)
-
-
-def _joined(table: Table, sheet: Sheet, plotted: Collection[str]) -> Sheet:
-    """The lines and columns of the annotations file that the table uses."""
-    if not sheet or names_columns(table, sheet):
-        return ()
-    sheet = headed(sheet, table.row_labels)
-    key_name, *keys = sheet[key_of(sheet, table.row_labels)]
-    known = set(keys)
-    rows = {label: row for row, label in enumerate(table.row_labels) if label in known}
-    columns = [
-        (name, *(texts[row] for row in rows.values()))
-        for name, texts in annotated(table, sheet).groups.items()
-        if name not in table.groups and (name in plotted or is_grouping(texts))
-    ]
-    return ((key_name, *rows), *columns) if columns else ()
+    return [withholding(text, may_stay) for text in texts]

@@ -1,6 +1,8 @@
 """More rows for a fitted table, through that table's own reading and shaping."""
 
+from collections.abc import Sequence
 from dataclasses import replace
+from typing import Any
 
 import numpy as np
 
@@ -8,89 +10,147 @@ from svdcore import InputError
 from svdcore.arrays import Floats
 from svdcore.messages import listed, msg, plural, sentences
 from svdcore.values import window
-from svdlab import limits
-from svdlab.matrix import Matrix
-from svdlab.readers import read_matrix
+from svdlab import limits, sharing
+from svdlab.advice import Advice
+from svdlab.matrix import Matrix, numbered
+from svdlab.readers.matrices import read_as_stored
+from svdlab.shaping.answers import levels_of, numbered_by, with_codes_missing
+from svdlab.shaping.changes import continued
+from svdlab.shaping.columns import ROLES, Columns
 from svdlab.shaping.options import LayoutOptions, ShapingOptions
-from svdlab.shaping.pipeline import lay_out
-from svdlab.shaping.roles import Columns, having
-from svdlab.shaping.rows import without_rows
+from svdlab.shaping.origins import NO_LABELS, layout_by_name, layouts_of, orders_in, origin_of
+from svdlab.shaping.pipeline import lay_out, unfilled
 from svdlab.shaping.table import Table
-from svdlab.shaping.transforms import transformed
+from svdlab.shaping.transforms import ACROSS_COLUMNS, ACROSS_ROWS, transformed
+from svdlab.sharing import Origin
 from svdlab.wording import quoted
 
+NEW_ROWS = "rows"  # the attachment's name
 
-def shaped_like(data: bytes, matrix: Matrix, options: ShapingOptions, fitted: Table) -> Table:
+
+def shaped_like(
+    data: bytes | Matrix, matrix: Matrix, options: ShapingOptions, fitted: Table
+) -> Table:
     """The rows in `data`, with the columns of `fitted`. Missing cells stay missing."""
-    # A row's total or spread takes in columns that the fit went on to drop.
+    # A row's total takes in columns that the fit went on to drop, and a change the row before.
     inputs = fitted
-    if options.transform in ("log-cpm", "snv"):
-        inputs = without_rows(lay_out(matrix, options), options.drop_rows)
-    new = _read(data, matrix)
-    if options.pivot or options.transpose:
-        table = _rearranged(new, Columns(matrix), options, inputs.col_labels)
+    if options.transform in (*ACROSS_COLUMNS, *ACROSS_ROWS):
+        inputs = unfilled(matrix, replace(options, transform="none", most_variable=None))
+    if options.transform in ACROSS_ROWS:
+        inputs = inputs.with_columns(np.isin(inputs.column_positions, fitted.column_positions))
+        new = laid_out_like(data, matrix, options, inputs)
+        return continued(new, inputs, of_logs=options.transform == "log-return")
+    new = transformed(laid_out_like(data, matrix, options, inputs), options.transform)
+    kept = np.isin(inputs.column_positions, fitted.column_positions)
+    return replace(new.with_columns(kept), notes=[])
+
+
+def laid_out_like(
+    data: bytes | Matrix, matrix: Matrix, options: LayoutOptions, model: Table
+) -> Table:
+    """The rows in `data` with the columns of `model`, which `options` made of `matrix`."""
+    origin = origin_of(matrix)
+    if isinstance(data, bytes) and data.startswith(sharing.MAGIC):
+        # The new rows of a saved analysis are laid out like its table.
+        new, earlier = sharing.from_file(data).matrix, []
     else:
-        table = _picked(new, Columns(matrix), options, inputs.col_labels)
-    table = transformed(table, options.transform)
-    return table.with_columns(np.isin(inputs.column_positions, fitted.column_positions))
+        new = data if isinstance(data, Matrix) else _read(data, matrix, origin)
+        new, earlier = replace(new, doubts=_on_cells(new.doubts)), layouts_of(origin)
+        for layout in earlier:
+            new = _as_saved(new, layout)
+    layouts = [*earlier, layout_by_name(matrix, options)]
+    if options.rearranges:
+        table = _lay_out(new, layouts[-1])
+    else:
+        table = _picked(new, Columns(matrix), layouts, model)
+    table = with_codes_missing(table, [code for layout in layouts for code in layout.as_missing])
+    if pivots := [layout for layout in layouts if layout.pivot]:
+        return _in_order(table, model.col_labels, 0.0 if pivots[-1].repeats == "count" else np.nan)
+    return _in_order(table, model.col_labels, None)
 
 
-def _read(data: bytes, matrix: Matrix) -> Matrix:
+def _read(data: bytes, matrix: Matrix, origin: Origin) -> Matrix:
     """A few rows are too few to show their header, so it is known by the fit's names."""
-    overrides = matrix._reading.overrides
-    new = read_matrix(data, **overrides)
-    if matrix._reading.has_header and not new._reading.has_header and len(new.row_labels) > 1:
-        headed = read_matrix(data, **overrides | {"header_rows": 1})
+    overrides: dict[str, Any] = {**origin.overrides, "layout": "table"}
+    new = read_as_stored(data, **overrides)
+    if origin.has_header and not new._reading.has_header and len(new.row_labels) > 1:
+        overrides["header_rows"] = 1
+        headed = read_as_stored(data, **overrides)
         if set(headed.col_labels) & set(matrix.col_labels):
             return headed
     return new
 
 
-def _picked(new: Matrix, fit: Columns, options: LayoutOptions, names: list[str]) -> Table:
-    """A column counts whatever role it was read with: a few rows can make it look like an id."""
+def _on_cells(doubts: list[str]) -> list[str]:
+    """The fit has settled what each column is for."""
+    return [x for x in doubts if not (isinstance(x, Advice) and x.changes.keys() & set(ROLES))]
+
+
+def _lay_out(new: Matrix, layout: LayoutOptions) -> Table:
+    """The new file need not have every column that the first gave a role."""
+    present = set(Columns(new).names)
+    roles: dict[str, Any] = {
+        role: tuple(name for name in getattr(layout, role) if name in present) for role in ROLES
+    }
+    table = lay_out(new, replace(layout, **roles))
+    labels = table.row_labels, table.col_labels
+    return Table(table.values, None, *labels, table.groups, [], new.doubts)
+
+
+def _labels(new: Matrix, keys: Sequence[str]) -> list[str]:
+    if keys == NO_LABELS:
+        return numbered(len(new.row_labels))
     columns = Columns(new)
-    keys = having(fit.roles(options), "as_label")
-    labels = columns.joined(keys) if set() < set(keys) <= set(columns.names) else new.row_labels
-    table = Table(new.values, None, labels, names, {}, [], new.doubts)
+    return columns.joined(keys) if set() < set(keys) <= set(columns.names) else new.row_labels
+
+
+def _as_saved(new: Matrix, layout: LayoutOptions) -> Matrix:
+    """After the steps that were carried out before the fitted table was saved."""
+    if not layout.rearranges:
+        return replace(new, row_labels=_labels(new, layout.as_label))
+    table = _lay_out(new, layout)
+    return Matrix(table.values, table.row_labels, table.col_labels, [], new.doubts, table.groups)
+
+
+def _picked(new: Matrix, fit: Columns, layouts: list[LayoutOptions], model: Table) -> Table:
+    """A column counts whatever role it was read with: a few rows can make it look like an id."""
+    columns, names, width = Columns(new), model.col_labels, origin_of(fit.matrix).width
+    groups = {name: columns.texts(name) for name in model.groups if name in columns.read_as}
+    table = Table(
+        new.values, None, _labels(new, layouts[-1].as_label), names, groups, [], new.doubts
+    )
     if new.col_labels == names:
         return table
-    is_nameless = not new._reading.has_header and set(names) <= {
-        str(number + 1) for number in range(len(fit.names))
-    }
-    if is_nameless and len(columns.names) != len(fit.names):
+    is_nameless = not new._reading.has_header and set(names) <= set(numbered(width))
+    if is_nameless and len(columns.names) != width:
         if len(new.col_labels) != len(names):
             raise _unmatched(names)
         return table
-    _check_names(names, [*new.col_labels, *set(columns.names).difference(new.col_labels)])
+    if any(layout.pivot for layout in layouts):
+        return replace(table, col_labels=new.col_labels)  # a key may have no line
+    _check_names(names, [*new.col_labels, *(set(columns.names) & set(names) - set(new.col_labels))])
+    table = replace(table, values=columns.values(names))
+    orders = {name: order for layout in layouts for name, order in orders_in(layout).items()}
+    for place, name in enumerate(names):
+        if name in orders and (column := columns[name]).written is not None:
+            table.values[:, place] = numbered_by(column, levels_of(orders[name])).numbers
     known = {*names, *fit.names}
     extra = [name for name in new.col_labels if name not in known]
-    return _ignoring(replace(table, values=columns.values(names)), extra)
+    # A saved analysis does not know the names of the columns that it left out.
+    is_news = len(layouts) == 1 or len(columns.names) > width
+    return _ignoring(table, extra if is_news else [])
 
 
-def _rearranged(new: Matrix, fit: Columns, options: LayoutOptions, names: list[str]) -> Table:
-    present = set(Columns(new).names)
-
-    def among(wanted: tuple[str, ...]) -> tuple[str, ...]:
-        return tuple(name for name in map(fit.find, wanted) if name in present)
-
-    layout = LayoutOptions(
-        as_label=among(options.as_label),
-        leave_out=among(options.leave_out + options.as_annotation),
-        pivot=tuple(map(fit.find, options.pivot)),
-        keep_apart=tuple(map(fit.find, options.keep_apart)),
-        repeats=options.repeats,
-        transpose=options.transpose,
-    )
-    table = lay_out(new, layout)
-    table = Table(table.values, None, table.row_labels, table.col_labels, {}, [], new.doubts)
+def _in_order(table: Table, names: list[str], absent: float | None) -> Table:
+    """With exactly these columns. One that the table lacks holds `absent`, or else is refused."""
     if table.col_labels == names:
         return table
-    if not options.pivot or set(names).isdisjoint(table.col_labels):
+    if absent is None or set(names).isdisjoint(table.col_labels):
         _check_names(names, table.col_labels)
-    absent = 0.0 if options.repeats == "count" else np.nan
     known = set(names)
     extra = [name for name in table.col_labels if name not in known]
-    return _ignoring(replace(table, values=_ordered(table, names, absent), col_labels=names), extra)
+    values = _ordered(table, names, np.nan if absent is None else absent)
+    return _ignoring(replace(table, values=values, col_labels=names), extra)
 
 
 def _ordered(table: Table, names: list[str], absent: float) -> Floats:
@@ -130,5 +190,5 @@ def _unmatched(names: list[str]) -> InputError:
 def _ignoring(table: Table, extra: list[str]) -> Table:
     if not extra:
         return table
-    names = listed(map(quoted, extra))
-    return table.noting(doubts=[msg("Not in the fit, and ignored: {names}.", names=names)])
+    text = msg("Not in the fit, and ignored: {names}.", names=listed(map(quoted, extra)))
+    return table.noting(doubts=[Advice("ignored-columns", text, columns=extra)])

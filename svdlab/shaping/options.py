@@ -11,7 +11,7 @@ from svdlab.shaping.missing import MISSING_CHOICES
 # Row and column of the matrix as read, from 0, and the new value. None makes the cell missing.
 Edit = tuple[int, int, float | None]
 Names = tuple[str, ...]
-_COLUMNS = ("COLUMN", "...")
+_COLUMNS, _NUMBERS = ("COLUMN", "..."), ("NUMBER", "...")
 
 
 def _edits(items: Any) -> tuple[Edit, ...]:
@@ -44,11 +44,28 @@ class LayoutOptions(Options):
         (), TEXTS, Flag("--as-annotation", "describe the rows by these columns", _COLUMNS)
     )
     leave_out: Names = option((), TEXTS, Flag("--leave-out", "ignore these columns", _COLUMNS))
+    order: Names = option(
+        (),
+        TEXTS,
+        Flag(
+            "--order",
+            'number words in the --as-data columns from 1, as in "Low < Medium < High"',
+            ("LEVELS", "..."),
+        ),
+    )
+    as_missing: Names = option(
+        (),
+        TEXTS,
+        Flag("--as-missing", "count these numbers as missing in the analysed columns", _NUMBERS),
+    )
     pivot: Names = option(
         (), TEXTS, Flag("--pivot", "make a long table wide", ("ROW", "COLUMN", "VALUE"))
     )
     keep_apart: Names = option(
         (), TEXTS, Flag("--keep-apart", "further keys of a pivot's rows", _COLUMNS)
+    )
+    also_across: Names = option(
+        (), TEXTS, Flag("--also-across", "further keys of a pivot's columns", _COLUMNS)
     )
     repeats: str = option(
         "mean",
@@ -57,19 +74,31 @@ class LayoutOptions(Options):
     )
     transpose: bool = option(False, SWITCH, Flag("--transpose", "swap rows and columns", sets=True))
 
+    @property
+    def rearranges(self) -> bool:
+        """Whether the table's rows and columns are other than the file's."""
+        return bool(self.pivot or self.transpose)
+
 
 @dataclass(frozen=True)
 class RefiningOptions(LayoutOptions):
-    """`joined` stands in for an annotations file in a link: its columns, each under its name."""
+    """`joined` stands in for an annotations file in a link: its columns, each under its name.
+
+    `unjoined` names the columns of an annotations file that are left out.
+    """
 
     joined: tuple[Names, ...] = option((), nested(_records), private=True)
+    unjoined: Names = option((), TEXTS)
     drop_rows: Names = option(
         (), TEXTS, Flag("--drop-rows", "leave these rows out", ("LABEL", "...")), private=True
     )
     transform: str = option(
         "none",
-        choice("none", "log", "log-cpm", "snv"),
-        Flag("--transform", "log2(x + 1), log2(counts per million + 1) or SNV, row by row"),
+        choice("none", "log", "log-cpm", "snv", "difference", "log-return"),
+        Flag(
+            "--transform",
+            "log2(x + 1), log2(counts per million + 1), SNV, or the change from the date before",
+        ),
     )
     most_variable: int | None = option(
         None, WHOLE, Flag("--most-variable", "keep the N columns of largest variance", ("N",))

@@ -11,11 +11,12 @@ from svdcore.arrays import Floats, Indices, Mask
 from svdcore.messages import listed, msg, plural, sentences
 from svdcore.values import is_sparse
 from svdlab import limits
+from svdlab.advice import Advice
 from svdlab.matrix import Column
 from svdlab.shaping.axes import places_of
+from svdlab.shaping.columns import Columns, having
 from svdlab.shaping.options import LayoutOptions
-from svdlab.shaping.roles import Columns, having
-from svdlab.shaping.table import Suggestion, Table
+from svdlab.shaping.table import Table
 from svdlab.wording import percent, quoted
 
 # Past this many cells, a table with under a tenth of them present is kept sparse.
@@ -48,11 +49,14 @@ def pivoted(columns: Columns, options: LayoutOptions) -> Table:
         raise InputError(
             msg("A pivot takes three different columns: its rows, its columns and its values.")
         )
-    row_names = row_keys(columns, options)
-    row, column, value = (columns[name] for name in names)
-    keyed = np.logical_and.reduce([is_filled(columns[name]) for name in (*row_names, names[1])])
-    if len(row_names) > 1:
-        row = Column(row.numbers, columns.joined(row_names))
+    row_names, column_names = row_keys(columns, options), _column_keys(columns, options)
+    row, column = _compound(columns, row_names), _compound(columns, column_names)
+    value, key_names = columns[names[2]], (*row_names, *column_names)
+    for name in set(map(columns.find, options.leave_out)).intersection([*key_names, names[2]]):
+        raise InputError(
+            msg("Column {name} is both left out and in the pivot. Choose one.", name=quoted(name))
+        )
+    keyed = np.logical_and.reduce([is_filled(columns[name]) for name in key_names])
     amounts = value.numbers[keyed]
     if options.repeats == "count":
         amounts = np.where(is_filled(value)[keyed], 1.0, np.nan)
@@ -70,9 +74,9 @@ def pivoted(columns: Columns, options: LayoutOptions) -> Table:
 
     roles = columns.roles(options)
     others = [*columns.annotations(roles), *having(roles, "as_data")[:_MOST_CANDIDATES]]
-    others = [name for name in others if name not in (*names, *row_names)]
+    others = [name for name in others if name not in (*names, *key_names)]
     groups = _constant_within(rows, keyed, columns, row_names * (len(row_names) > 1) + others)
-    names[0] = " / ".join(row_names)
+    names[:2] = " / ".join(row_names), " / ".join(column_names)
     table = Table(values, None, rows.labels, across.labels, groups, [], source=lines)
     table = replace(table, row_title=names[0], col_title=names[1]).after(
         sentences(_what(names, shape), _how(options.repeats, len(lines) - present)),
@@ -84,7 +88,7 @@ def pivoted(columns: Columns, options: LayoutOptions) -> Table:
     if options.repeats == "mean" and present < len(lines):
         cells = (rows.codes * shape[1] + across.codes)[known]
         unlike = _telling_apart(cells, np.flatnonzero(keyed)[known], columns, others)
-        table = table.suggesting(*(_suggest_apart(name, options) for name in unlike))
+        table = table.noting(doubts=map(_keeping_apart, unlike))
     return _with_losses(table, options.repeats, present, keyed, value)
 
 
@@ -93,6 +97,17 @@ def row_keys(columns: Columns, options: LayoutOptions) -> list[str]:
     row, *rest = map(columns.find, options.pivot)
     apart = (name for name in map(columns.find, options.keep_apart) if name not in rest)
     return list(dict.fromkeys([row, *apart]))
+
+
+def _column_keys(columns: Columns, options: LayoutOptions) -> list[str]:
+    taken = {*row_keys(columns, options), columns.find(options.pivot[2])}
+    names = map(columns.find, (options.pivot[1], *options.also_across))
+    return [name for name in dict.fromkeys(names) if name not in taken]
+
+
+def _compound(columns: Columns, names: list[str]) -> Column:
+    first = columns[names[0]]
+    return first if len(names) == 1 else Column(first.numbers, columns.joined(names))
 
 
 def is_filled(column: Column) -> Mask:
@@ -173,13 +188,14 @@ def _telling_apart(cells: Indices, lines: Indices, columns: Columns, names: list
     return []
 
 
-def _suggest_apart(name: str, options: LayoutOptions) -> Suggestion:
+def _keeping_apart(name: str) -> Advice:
     doubt = msg(
         "The lines that were averaged differ in {name}. If they are different things, keep them "
         "apart; if they are counts, add them up.",
         name=quoted(name),
     )
-    return Suggestion(doubt, msg("Keep them apart"), {"keep_apart": (*options.keep_apart, name)})
+    action, changes = msg("Keep them apart"), {"keep_apart": (name,)}
+    return Advice("unlike-lines", doubt, columns=[name], action=action, changes=changes)
 
 
 def _what(names: list[str], shape: tuple[int, int]) -> str:
@@ -227,21 +243,21 @@ def _with_losses(table: Table, repeats: str, present: int, keyed: Mask, value: C
         return table
     if (words := np.flatnonzero(keyed & is_filled(value) & np.isnan(value.numbers))).size:
         cell = quoted(value.texts[words[0]])
-        table = table.noting(
-            doubts=[msg("Values such as {cell} are not numbers, and were left out.", cell=cell)]
-        )
+        doubt = msg("Values such as {cell} are not numbers, and were left out.", cell=cell)
+        table = table.noting(doubts=[Advice("unread", doubt)])
     if is_sparse(table.values):
         doubt = msg(
             "{share} of the cells have no line. In a table this large they count as zero, not as "
             "missing.",
             share=percent(absent),
         )
-        return table.noting(doubts=[doubt])
+        return table.noting(doubts=[Advice("absent-lines", doubt)])
     if absent > 0.2 or (absent and repeats == "sum"):
         doubt = msg(
             "{share} of the cells have no line, and count as missing. If no line means zero, fill "
             "them with zero.",
             share=percent(absent),
         )
-        return table.suggesting(Suggestion(doubt, msg("Fill with zero"), {"missing": "zero"}))
+        action, changes = msg("Fill with zero"), {"missing": "zero"}
+        return table.noting(doubts=[Advice("absent-lines", doubt, action=action, changes=changes)])
     return table

@@ -9,6 +9,7 @@ import numpy as np
 from svdcore import InputError
 from svdcore.arrays import Mask
 from svdcore.messages import listed, msg, plural
+from svdlab.advice import Advice
 from svdlab.shaping.table import Table
 from svdlab.wording import quoted
 
@@ -22,13 +23,18 @@ def names_of(table: Table, rows: Iterable[int]) -> list[str]:
     ]
 
 
-def without_rows(table: Table, names: Sequence[str]) -> Table:
-    """A name that no row has is looked for among the columns, so it outlasts a transposition."""
+def without_rows(table: Table, names: Sequence[str], aliases: Iterable[list[str]] = ()) -> Table:
+    """A name outlasts a transposition or a change of labels: if no row has it, it is looked for
+    among the columns, and then among the `aliases`, each of which labels every row.
+    """
     if not names:
         return table
     rows, unknown = _find(table.row_labels, names)
     columns, unknown = _find(table.col_labels, unknown)
-    if rows.all() or columns.all():
+    for labels in aliases if unknown else ():
+        further, unknown = _find(labels, unknown)
+        rows |= further
+    if rows.all() or (columns.size and columns.all()):
         raise InputError(msg("Nothing would be left to analyse. Leave fewer rows out."))
     if rows.any():
         sentence = plural(
@@ -37,7 +43,7 @@ def without_rows(table: Table, names: Sequence[str]) -> Table:
             rows.sum(),
             names=listed(map(quoted, names_of(table, np.flatnonzero(rows).tolist())), 4),
         )
-        table = table.with_rows(~rows).after(sentence, _deleting(rows, axis=0))
+        table = table.with_rows(~rows).after_leaving_out(sentence)
     if columns.any():
         sentence = plural(
             "Left out {count:,} column: {names}.",
@@ -45,13 +51,13 @@ def without_rows(table: Table, names: Sequence[str]) -> Table:
             columns.sum(),
             names=listed(map(quoted, compress(table.col_labels, columns)), 4),
         )
-        table = table.with_columns(~columns).after(sentence, _deleting(columns, axis=1))
+        table = table.with_columns(~columns).after_leaving_out(sentence)
     if unknown:
         doubt = msg(
             "These were to be left out, but no row has their name: {names}.",
             names=listed(map(quoted, unknown), 4),
         )
-        return table.noting(doubts=[doubt])
+        return table.noting(doubts=[Advice("unknown-rows", doubt)])
     return table
 
 
@@ -64,7 +70,3 @@ def _find(labels: Sequence[str], names: Sequence[str]) -> tuple[Mask, list[str]]
             found[index] = True
             used |= hits
     return found, [name for name in names if name not in used]
-
-
-def _deleting(dropped: Mask, axis: int) -> str:
-    return f"A = np.delete(A, {np.flatnonzero(dropped).tolist()}, axis={axis})"

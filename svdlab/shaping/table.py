@@ -1,14 +1,15 @@
 """What is factored: values with their labels, and the record of how they came about."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 from itertools import compress
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
 from svdcore.arrays import Floats, Indices, Mask
 from svdcore.values import is_sparse
+from svdlab.discretion import withholding
 
 
 class Step(NamedTuple):
@@ -16,14 +17,6 @@ class Step(NamedTuple):
 
     sentence: str
     code: str = ""
-
-
-class Suggestion(NamedTuple):
-    """A doubt that one change of options settles. `action` words the change."""
-
-    doubt: str
-    action: str
-    changes: Mapping[str, Any]
 
 
 @dataclass(frozen=True, eq=False)
@@ -47,9 +40,9 @@ class Table:
     column_origins: Indices | None = None
     steps: tuple[Step, ...] = ()
     source: Floats | None = None
-    suggestions: tuple[Suggestion, ...] = ()
     row_title: str = ""
     col_title: str = ""
+    is_sample: bool = False  # of a larger matrix, which is the one that was factored
 
     @property
     def start(self) -> Floats:
@@ -70,15 +63,18 @@ class Table:
 
     def after(self, sentence: str, code: str = "") -> "Table":
         """With one more step on record. A sparse table starts afresh, to hold one copy only."""
-        steps = (*self.steps, Step(sentence, code))
-        if is_sparse(self.values):
-            steps = tuple(Step(step.sentence) for step in steps)
-            return replace(self.noting(sentence), steps=steps, source=None)
-        return replace(self.noting(sentence), steps=steps)
+        table = replace(self.noting(sentence), steps=(*self.steps, Step(sentence, code)))
+        return table.afresh() if is_sparse(self.values) else table
 
-    def suggesting(self, *suggestions: Suggestion) -> "Table":
-        doubting = self.noting(doubts=[suggestion.doubt for suggestion in suggestions])
-        return replace(doubting, suggestions=(*self.suggestions, *suggestions))
+    def after_leaving_out(self, sentence: str) -> "Table":
+        """The step goes into scripts, so it names nothing. Only the note does."""
+        steps = (*self.steps, Step(withholding(sentence)))
+        return replace(self.noting(sentence), steps=steps).afresh()
+
+    def afresh(self) -> "Table":
+        """Starting from its present values, so that a script holds nothing that was left out."""
+        source = None if is_sparse(self.values) else self.values
+        return replace(self, steps=tuple(Step(step.sentence) for step in self.steps), source=source)
 
     def with_rows(self, kept: Mask) -> "Table":
         if kept.all():

@@ -3,31 +3,39 @@
 import tempfile
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
-from svdcore import InputError
+from svdcore import PCA, InputError
 from svdcore.arrays import check_k
 from svdcore.messages import msg
-from svdlab.analysis import Analysis
+from svdlab import limits
+from svdlab.advice import Advice
+from svdlab.exports.folder import new_result
 from svdlab.exports.tables import components, matrix_csv
-from svdlab.large import sample, sheets
+from svdlab.large import sheets
 from svdlab.large.blocks import Source
 from svdlab.large.cluster import Progress, connected
+from svdlab.large.drawing import Drawing
 from svdlab.large.factoring import factorise
 from svdlab.large.recipe import Recipe
-from svdlab.large.results import outline, write_sheets
+from svdlab.large.results import sample_with
+from svdlab.large.sample import to_file
 from svdlab.large.sources import opened, parts_of
-from svdlab.large.staging import staged
-from svdlab.matrix import Matrix, numbered
+from svdlab.large.vectors import vectors_of
+from svdlab.large.writing import write
+from svdlab.matrix import numbered
 from svdlab.readers.options import parse_overrides
 from svdlab.readers.remarks import Remarks
-from svdlab.shaping.transforms import TRANSFORMS
-from svdlab.studies import decompose
+from svdlab.shaping.transforms import ACROSS_ROWS, TRANSFORMS
+from svdlab.studies import load_study
+from svdlab.studies.decompose import study as decompose
 from svdlab.studies.matrices import Factored, MatrixOptions
+from svdlab.studies.running import Account, Outcome, run_study
+from svdlab.studies.study import Data
 from svdlab.wording import quoted
 
 SETTINGS = ("k", "prep", "transpose", "transform")
@@ -43,27 +51,26 @@ OVERRIDES = (
 SAMPLE_FILE = "sample.svdlab"
 
 
-@dataclass(frozen=True)
-class _Command:
+class _Files(NamedTuple):
     """`small_file` is the one with a line for each component, called `small_name`."""
 
     sheets: Sequence[sheets.Sheet]
     small_name: str
-    small_file: Callable[[Analysis, int], bytes]
+    small_file: Callable[[PCA, int], bytes]
 
 
-def _sigma_csv(whole: Analysis, k: int) -> bytes:
-    return matrix_csv(whole.result.s[:k, None], components("σ", k), ["sigma"])
+def _sigma_csv(whole: PCA, k: int) -> bytes:
+    return matrix_csv(whole.svd.s[:k, None], components("σ", k), ["sigma"])
 
 
-def _variances_csv(whole: Analysis, k: int) -> bytes:
-    figures = np.column_stack([whole.model.variances, whole.model.explained])
+def _variances_csv(whole: PCA, k: int) -> bytes:
+    figures = np.column_stack([whole.variances, whole.explained])
     return matrix_csv(figures[:k], components("PC", k), ["variance", "share"])
 
 
-_COMMANDS = {
-    "decompose": _Command((sheets.U, sheets.VT), "S.csv", _sigma_csv),
-    "pca": _Command((sheets.SCORES, sheets.LOADINGS), "variances.csv", _variances_csv),
+_FILES = {
+    "decompose": _Files((sheets.U, sheets.VT), "S.csv", _sigma_csv),
+    "pca": _Files((sheets.SCORES, sheets.LOADINGS), "variances.csv", _variances_csv),
 }
 
 
@@ -75,31 +82,32 @@ def run(
     scheduler: str,
     out: Path | None = None,
     progress: Progress = lambda *_: None,
-) -> tuple[dict[str, Any], list[str]]:
-    """Runs the command `key` on a file or folder, and writes its files to `out`.
-
-    Returns the JSON record and the summary, as the command does without Dask.
-    """
+) -> Account:
+    """Factors a file or folder in blocks, and runs the study `key` with those factors."""
     if key == "pca" and options.prep == "none":
         options = replace(options, prep="center")
-    command, remarks, given = _COMMANDS[key], Remarks(), parse_overrides(overrides)
+    files, remarks, given = _FILES[key], Remarks(), parse_overrides(overrides)
     with _files_at_fault(), connected(scheduler, progress) as cluster:
         paths = parts_of(path := path.absolute(), remarks)
-        scratch = _made(out, path, command) if out else Path(tempfile.gettempdir())
+        scratch = _made(out, path) if out else Path(tempfile.gettempdir())
         with opened(paths, given, remarks, cluster, scratch) as found:
             recipe = _recipe(found.source, options, remarks)
-            factors = factorise(found.quick, recipe, options.k, cluster)
-            whole = outline(factors, found.quick, cluster)
-            k = options.k or whole.default_k
-            if key == "pca" and not whole.result.rank:
-                raise InputError(msg("Every column is constant, so there is no variance."))
+            factors = factorise(found, recipe, options.k, cluster)
+            count = min(len(factors.tall.s), len(factors.drawn.places))
+            vectors = vectors_of(factors, count, found.quick, cluster)
+            sample = sample_with(factors, vectors, found.quick, cluster)
+            whole = PCA(factors.result, sample.analysis.fit.scaling)
+            settings = MatrixOptions(k=options.k, prep=options.prep).settings()
+            with limits.lifted():
+                outcome = run_study(load_study(key), Data(path.name, sample), settings)
             if out:
-                chosen = [*command.sheets, *[sheets.MEANS_AND_SCALES] * whole.is_centred]
-                with staged(out) as staging:
-                    drawn = write_sheets(chosen, k, factors, whole, found, cluster, staging)
-                    staging.add(command.small_name, [command.small_file(whole, k)])
-                    staging.add(SAMPLE_FILE, [sample.to_file(drawn, path.name, k)])
-    return _outcome(key, whole, recipe, remarks, k)
+                chosen = [*files.sheets, *[sheets.MEANS_AND_SCALES] * (options.prep != "none")]
+                names = [files.small_name, SAMPLE_FILE, *(sheet.name for sheet in chosen)]
+                with new_result(out, names, paths) as staging:
+                    write(chosen, vectors.leading(outcome.k), found.source, cluster, staging)
+                    staging.add(files.small_name, [files.small_file(whole, outcome.k)])
+                    staging.add(SAMPLE_FILE, [to_file(sample, path.name, outcome.k)])
+    return _account(outcome, whole, recipe, remarks, options)
 
 
 @contextmanager
@@ -116,11 +124,9 @@ def _files_at_fault() -> Iterator[None]:
         ) from None
 
 
-def _made(out: Path, source: Path, command: _Command) -> Path:
+def _made(out: Path, source: Path) -> Path:
     out.mkdir(parents=True, exist_ok=True)
-    names = [sheet.name for sheet in (*command.sheets, sheets.MEANS_AND_SCALES)]
-    targets = [out, out / command.small_name, *(out / name for name in names)]
-    if any(target.exists() and target.samefile(source) for target in targets):
+    if out.samefile(source):
         raise InputError(
             msg(
                 "The results would replace or join {path}. Choose another --out.",
@@ -138,6 +144,14 @@ def _recipe(source: Source, options: MatrixOptions, remarks: Remarks) -> Recipe:
         raise InputError(
             msg("Centring needs at least 2 rows, but the matrix has 1. Add rows, or transpose it.")
         )
+    if options.transform in ACROSS_ROWS:
+        raise InputError(
+            msg(
+                "With --scheduler each block is read alone, and {name} needs the row before. "
+                "Transform the file beforehand.",
+                name=TRANSFORMS[options.transform].name,
+            )
+        )
     if is_wide and options.transform not in ("none", "log"):
         raise InputError(
             msg(
@@ -149,18 +163,36 @@ def _recipe(source: Source, options: MatrixOptions, remarks: Remarks) -> Recipe:
     if options.transform != "none":
         remarks.notes.append(TRANSFORMS[options.transform].sentence)
     names = source.names or numbered(source.width)
-    return Recipe(is_wide, names, options.transform, options.prep)
+    drawing = Drawing.of(source.length, source.width, options.k or 0)
+    return Recipe(is_wide, names, options.transform, options.prep, drawing)
 
 
-def _outcome(
-    key: str, whole: Analysis, recipe: Recipe, remarks: Remarks, k: int
-) -> tuple[dict[str, Any], list[str]]:
-    read = Matrix(whole.table.values, [], [], remarks.notes)
-    factored, options = Factored("", read, whole, remarks.doubts), decompose.DecomposeOptions()
-    record = decompose.record(factored, options, k)
+def _account(
+    outcome: Outcome[Any, Any, Any],
+    whole: PCA,
+    recipe: Recipe,
+    remarks: Remarks,
+    options: MatrixOptions,
+) -> Account:
+    """The study's own, with what was found in reading. PCA has the keys of Decompose too."""
+    (record, summary), sample = outcome.account(), outcome.data.content
+    if outcome.key == "pca":
+        factored = Factored("", sample, sample.analysis)
+        record = decompose.record(factored, decompose.DecomposeOptions(), outcome.k) | record
+        record["explained"] = whole.explained.tolist()
     # The long side's labels would be as large as a column of the matrix.
     labels = (recipe.names, None) if recipe.is_wide else (None, recipe.names)
     record["row_labels"], record["col_labels"] = labels
-    if key == "pca":
-        record["explained"] = whole.model.explained.tolist()
-    return record, decompose.summary(factored, options, k)
+    record["notes"] = remarks.notes + record["notes"]
+    for name, read in ("doubts", remarks.doubts), ("advice", []):
+        record[name] = [*read, *_within_reach(record[name], options)]
+    return Account(record, summary)
+
+
+def _within_reach(texts: Sequence[str], options: MatrixOptions) -> Iterator[str]:
+    """The study saw the sample already transformed, and offers flags that blocks do not take."""
+    for text in texts:
+        if not isinstance(text, Advice):
+            yield text
+        elif "prep" not in text.changes or options.scale_matters:
+            yield text if text.changes.keys() <= set(SETTINGS) else text.but(changes={})

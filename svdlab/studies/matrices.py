@@ -2,24 +2,35 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
-from functools import partial
 from typing import Any
 
-from svdcore.messages import msg
+from svdcore.messages import msg, plural
 from svdcore.scaling import Preparation
+from svdcore.values import stored
 from svdlab import limits, sharing
 from svdlab.analysis import Analysis, analyse, default_components, seconds_to_factor
 from svdlab.examples.matrices import EXAMPLES
 from svdlab.files import File
+from svdlab.large.sample import FACTORS, Sample, from_attachment
 from svdlab.matrix import Matrix
 from svdlab.options import WHOLE, Flag, choice, option
-from svdlab.readers.bundles import matrix_first, with_names
+from svdlab.readers.bundles import matrix_first, with_further_files
 from svdlab.readers.matrices import read_as_stored
-from svdlab.shaping.doubts import open_doubts
-from svdlab.shaping.in_use import in_use
+from svdlab.readers.picture_sets import are_pictures, read_picture_files
+from svdlab.scalings import SCALING_FLAGS, SCALINGS
+from svdlab.shaping.advisers.answers import answers_in_words
+from svdlab.shaping.advisers.counts import gene_counts
+from svdlab.shaping.advisers.describing import describing_columns
+from svdlab.shaping.advisers.long_tables import long_table
+from svdlab.shaping.advisers.units import deciding_column
+from svdlab.shaping.advisers.values import outsiders_in
+from svdlab.shaping.advising import Adviser, Case, advice_on
+from svdlab.shaping.changes import wandering_columns
+from svdlab.shaping.following import followed
+from svdlab.shaping.gaps import unfillable_columns
 from svdlab.shaping.options import LayoutOptions, ShapingOptions
-from svdlab.shaping.pipeline import ANNOTATIONS, shape, shaping_key
-from svdlab.shaping.roles import ROLES
+from svdlab.shaping.origins import with_its_history
+from svdlab.shaping.pipeline import ANNOTATIONS, shape, shaping_key, unfilled
 from svdlab.stages import Stage
 from svdlab.studies.study import (
     TABLE_OVERRIDES,
@@ -33,11 +44,21 @@ from svdlab.studies.study import (
 
 
 def _read(files: Sequence[File], overrides: Mapping[str, Any]) -> Data[Matrix]:
-    file, *names = matrix_first(files)
+    if are_pictures(files):
+        title = plural("{count:,} picture", "{count:,} pictures", len(files))
+        return Data(title, read_picture_files(files))
+    file, *further = matrix_first(files)
     if file.start.startswith(sharing.MAGIC):
-        saved = sharing.from_file(file.read())
-        return Data(saved.name, saved.matrix, saved.attachments, saved.settings)
-    return Data(file.name, with_names(read_as_stored(file.read(), **overrides), names))
+        return _opened(sharing.from_file(file.read()))
+    matrix, sheet = with_further_files(read_as_stored(file.read(), **overrides), further)
+    return Data(file.name, matrix, {ANNOTATIONS: sheet} if sheet else {})
+
+
+def _opened(saved: sharing.Saved) -> Data[Matrix]:
+    matrix, attachments = with_its_history(saved.matrix), dict(saved.attachments)
+    if factors := attachments.pop(FACTORS, None):
+        matrix = from_attachment(matrix, factors)
+    return Data(saved.name, matrix, attachments, saved.settings, is_saved=True)
 
 
 def _from_link(text: str) -> File:
@@ -45,45 +66,47 @@ def _from_link(text: str) -> File:
     return File(saved.name or msg("shared link"), sharing.to_file(saved))
 
 
-_BY_NAME = ("edits", *ROLES, "pivot", "keep_apart", "colour", "shape")
 MATRICES = DataKind(
     "matrix",
     _read,
     EXAMPLES,
     msg("Upload a matrix"),
-    msg("CSV, Excel, ODS, Parquet, numpy, MATLAB, Matrix Market or a saved analysis."),
+    msg(
+        "CSV, Excel, ODS, SPSS (.sav), Stata (.dta), Parquet, numpy, MATLAB, Matrix Market, "
+        "pictures or a saved analysis."
+    ),
     limits.CELLS,
     [*TABLE_OVERRIDES, Override("layout", "list, for lines of row, column and value; or table")],
     msg("Cells from a spreadsheet,\n[[1, 2], [3, 4]] or [1 1/3; 3 4]"),
     several=True,
     sparse_limit=limits.ENTRIES,
     from_link=_from_link,
-    voids={
-        **dict.fromkeys(("encoding", "separator", "skip_rows", "header_rows", "layout"), _BY_NAME),
-        "label_columns": ("edits", "as_label", "as_data"),
-        "skip_footer": ("edits",),
-    },
+    follow=followed,
 )
 ANNOTATIONS_FILE = Attachment(
     ANNOTATIONS, Flag("--annotations", "a table that describes the rows, joined by their labels")
+)
+ADVISERS: tuple[Adviser, ...] = (
+    long_table,
+    answers_in_words,
+    describing_columns,
+    gene_counts,
+    outsiders_in,
+    unfillable_columns,
+    deciding_column,
+    wandering_columns,
 )
 
 
 @dataclass(frozen=True)
 class MatrixOptions(ShapingOptions, StudyOptions):
-    prep: Preparation = option(
-        "none",
-        choice("none", "center", "standardize"),
-        Flag("--center", "subtract each column's mean", sets="center"),
-        Flag("--standardize", "and divide by its standard deviation", sets="standardize"),
-    )
+    prep: Preparation = option("none", choice(*SCALINGS), *SCALING_FLAGS)
     components: int = option(0, WHOLE)
 
     @property
-    def evens_columns(self) -> bool:
-        """Whether the size of the file's columns no longer decides the result."""
-        is_scaled = self.prep == "standardize" and not self.transpose
-        return is_scaled or self.transform in ("log", "log-cpm")
+    def scale_matters(self) -> bool:
+        """Whether a column in larger units would count for more."""
+        return self.prep != "standardize" and self.transform not in ("log", "log-cpm")
 
 
 @dataclass(frozen=True, eq=False)
@@ -99,37 +122,47 @@ class Factored:
 
     @property
     def ranks(self) -> Ranks:
-        return Ranks(1, len(self.analysis.result.s), self.analysis.advice.k)
+        return Ranks(1, len(self.analysis.result.s), self.analysis.rank_advice.k)
 
 
 def factor(data: Data[Matrix], options: MatrixOptions, stage: Stage) -> Factored:
-    """Its stages have the same keys for every study, so one factorisation serves all pages."""
-    table = shape(data.content, options, data.attachments, stage)
-    size = table.values.shape
-    count = min(max(options.components, default_components(size)), *size)
-    analysis = stage(
-        msg("Factoring"),
-        (shaping_key(options, data.attachments), options.prep, count),
-        seconds_to_factor(size),
-        lambda: analyse(table, options.prep, count),
-    )
-    doubts = reader_doubts(data.content, options, stage) + table.doubts
+    analysis = analysis_of(data, options, stage)
+    doubts = advise(data, options, stage) + analysis.table.doubts
     return Factored(data.name, data.content, analysis, doubts)
 
 
-def reader_doubts(matrix: Matrix, options: LayoutOptions, stage: Stage) -> list[str]:
-    is_evened = isinstance(options, MatrixOptions) and options.evens_columns
-    doubts = partial(open_doubts, matrix, options, is_evened=is_evened)
-    return stage(msg("Checking the doubts"), options.key(), 0, doubts)
+def analysis_of(data: Data[Matrix], options: MatrixOptions, stage: Stage) -> Analysis:
+    """Its stages have the same keys for every study, so one factorisation serves all pages."""
+    matrix, table = data.content, shape(data.content, options, data.attachments, stage)
+    if isinstance(matrix, Sample):
+        if of_whole := matrix.factored(table, options.prep):
+            return of_whole
+        table = matrix.alone(table)
+    size = table.values.shape
+    count = min(max(options.components, default_components(size)), *size)
+
+    def search() -> Analysis:
+        analysis = analyse(table, options.prep, count, options.components)
+        # A saved k may be among the components that a slow search left out.
+        is_short = len(analysis.result.s) < (options.k or 0) <= count
+        return analyse(table, options.prep, count, count) if is_short else analysis
+
+    key = shaping_key(options, data.attachments), options.prep, count, options.components
+    return stage(msg("Factoring"), key, seconds_to_factor(size), search)
 
 
-def to_share(data: Data[Matrix]) -> tuple[sharing.Saved, list[str]]:
-    """The analysis that `data.settings` describe, cut down to the columns in use, and those.
-
-    Second files stay behind, since they may hold anything. The annotations in use go as options.
-    """
-    options, _ = ShapingOptions.parse(data.settings)
-    plotted = [data.settings[name] for name in ("colour", "shape") if name in data.settings]
-    matrix, options, columns = in_use(data.content, options, data.attachments, plotted=plotted)
-    rest = {name: text for name, text in data.settings.items() if name not in options.declared()}
-    return sharing.Saved(matrix, data.name, rest | options.settings()), columns
+def advise(
+    data: Data[Matrix],
+    options: LayoutOptions,
+    stage: Stage,
+    advisers: tuple[Adviser, ...] = ADVISERS,
+) -> list[str]:
+    """The doubts about the reading and the values. Those about a step are in the shaped table."""
+    table = unfilled(data.content, options, data.attachments, stage)
+    files = sorted((key, file.digest) for key, file in data.attachments.items())
+    return stage(
+        msg("Looking at the table"),
+        (advisers, options.key(), *files),
+        stored(table.values).size / 5e7,
+        lambda: advice_on(Case(data.content, options, table), advisers),
+    )

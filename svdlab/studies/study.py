@@ -34,6 +34,7 @@ class Data(Generic[Content]):
     content: Content
     attachments: Mapping[str, File] = field(default_factory=dict)
     settings: Mapping[str, str] = field(default_factory=dict)
+    is_saved: bool = False
 
 
 class Override(NamedTuple):
@@ -64,7 +65,7 @@ TABLE_OVERRIDES = (
 class DataKind(Generic[Content]):
     """Studies of one kind share their data and settings. `upload` and `formats` are messages.
 
-    `voids` gives, for an override, the options that would then point at other cells or columns.
+    `follow` carries settings from one reading of a file to the next, and names what it drops.
     """
 
     key: str
@@ -77,7 +78,9 @@ class DataKind(Generic[Content]):
     paste_hint: str = ""
     several: bool = False
     from_link: Callable[[str], File] | None = None
-    voids: Mapping[str, Collection[str]] = field(default_factory=dict)
+    follow: Callable[[Content, Content, Mapping[str, str]], tuple[dict[str, str], str]] | None = (
+        None
+    )
     sparse_limit: limits.Limit | None = None
 
     @property
@@ -118,7 +121,10 @@ class Study(Generic[Content, Chosen, Result]):
 
     `run` is called on every rerun, so all that is slow in it goes through its stage. Downloads
     have k in their names, apart from the files that are `same_for_every_k`. New data must
-    pass `vet`, by default `run`, before it replaces the old.
+    pass `vet`, by default `run`, before it replaces the old. `saved` builds the file of `--save`.
+
+    `advise` gives the doubts that need no result. A set-up takes those that are recommended.
+    A record has `notes` and `doubts`, and under `advice` any that is no doubt.
     """
 
     key: str
@@ -134,3 +140,8 @@ class Study(Generic[Content, Chosen, Result]):
     landing: str | None = None
     tabs_without_data: Collection[str] = ()
     vet: Callable[[Data[Content], Chosen, Stage], object] | None = None
+    advise: Callable[[Data[Content], Chosen, Stage], list[str]] | None = None
+    saved: Callable[[Data[Content], Result, Chosen, int], bytes] | None = None
+
+
+AnyStudy = Study[Any, Any, Any]

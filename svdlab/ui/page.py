@@ -6,10 +6,10 @@ from typing import Any, Generic
 from streamlit.delta_generator import DeltaGenerator
 
 from svdlab.studies.study import Chosen, Content, Data, Result, Study
-from svdlab.ui.compute import Work
-from svdlab.ui.settings import Settings
-from svdlab.ui.visit import Visit
-from svdlab.ui.workspace import Workspace
+from svdlab.ui.runtime.compute import CachedStage
+from svdlab.ui.runtime.visit import Visit
+from svdlab.ui.runtime.workspace import Workspace
+from svdlab.ui.widgets.settings import Settings
 
 
 @dataclass(frozen=True)
@@ -22,14 +22,14 @@ class Page(Generic[Content, Chosen, Result]):
     visit: Visit
     workspace: Workspace
     head: DeltaGenerator
-    stage: Work
+    stage: CachedStage
 
     @property
     def options(self) -> Chosen:
         return self.settings.options
 
     @property
-    def work(self) -> Work:
+    def work(self) -> CachedStage:
         """A stage for the page's own slow parts, which depend on the whole result."""
         digests = sorted((key, file.digest) for key, file in self.data.attachments.items())
         return self.stage.given(self.study.key, *digests, self.options.key())

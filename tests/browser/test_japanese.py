@@ -21,8 +21,10 @@ def title(page):
 
 
 def test_two_visitors_follow_their_browsers_and_a_link_overrides(new_page, server):
-    japanese, english = new_page(locale="ja-JP"), new_page(locale="de-DE")
-    for page in japanese, english:
+    japanese, english = new_page(), new_page()
+    for page, locale in (japanese, "ja-JP"), (english, "de-DE"):
+        browser = {"userAgent": page.evaluate("navigator.userAgent"), "acceptLanguage": locale}
+        page.context.new_cdp_session(page).send("Emulation.setUserAgentOverride", browser)
         visit(page, server.url)
     expect(title(japanese)).to_have_text("特異値分解")
     expect(japanese.get_by_test_id("stFileUploaderDropzone")).to_contain_text("ファイルを選択")
@@ -95,3 +97,11 @@ def test_the_enter_that_confirms_a_conversion_submits_nothing(page, server):
     assert "q=" not in page.url
     box.press("Enter")
     expect(page).to_have_url(re.compile("q=%E9%87%8E%E7%90%83"))
+
+
+def test_a_charts_tooltips_are_japanese(page, server):
+    visit(page, f"{server.url}/image?lang=ja")
+    buttons = page.locator(".modebar-btn")
+    expect(page.locator('.modebar-btn[data-title="軸を元に戻す"]')).to_have_count(1)
+    titles = buttons.evaluate_all("all => all.map(button => button.dataset.title)")
+    assert [title for title in titles if title.isascii()] == []

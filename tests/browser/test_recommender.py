@@ -50,3 +50,22 @@ def test_a_newcomer_downloads_a_list_that_follows_their_pick(page, server, pick,
     settle(page)
     mine = rows(page, "Download this list").head(8)
     assert (set(mine.item.str[:3]), set(mine.why)) == ({department}, {pick})
+
+
+def test_choices_outlast_other_item_names(page, server):
+    visit(page, f"{server.url}/recommender?tab=rate&skip=%5B%22BAK-01%22%5D")
+    page.get_by_role("combobox", name="Items you would choose").fill("Loaf tin")
+    page.get_by_role("option", name="Loaf tin").click()
+    page.keyboard.press("Escape")
+    page.get_by_text("Items never to suggest").click()
+    page.get_by_text("Item names").click()
+    settle(page)
+    before = rows(page, "Download this list")
+    names = "id,name\n" + "\n".join(f"BAK-{n:02},Article {n}" for n in range(1, 15))
+    upload(page, "names.csv", names.encode(), which=1)
+    expect(page.get_by_test_id("stMain")).to_contain_text("Article 3")
+    settle(page)
+    after = rows(page, "Download this list")
+    assert after.item.tolist() == before.item.tolist()
+    assert "BAK-01" not in set(after.item)
+    assert after.why[0] == "Article 3"

@@ -144,8 +144,10 @@ def test_deep_links_fit_a_phone(page, server, route):
     page.emulate_media(color_scheme="dark")
     visit(page, f"{server.url}/{route}")
     expect(page.locator("h1")).to_have_text(route or "decompose", ignore_case=True)
-    page.locator(SLIDER).scroll_into_view_if_needed()
-    expect(page.locator(SLIDER)).to_be_in_viewport(ratio=1)
+    folded = {"recommender": "How many", "text": "Number of groups"}  # k is under Fine-tune
+    control = page.get_by_label(folded.get(route, "Rank k"), exact=True)
+    control.scroll_into_view_if_needed()
+    expect(control).to_be_in_viewport(ratio=1)
     assert (
         page.get_by_test_id("stMain").evaluate("main => main.scrollWidth - main.clientWidth") == 0
     )

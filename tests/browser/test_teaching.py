@@ -16,6 +16,10 @@ def test_a_student_reads_the_steps_and_has_an_answer_marked(page, server):
     page.goto(f"{server.url}/derivation?tab=practice&size=2x2&level=easy&seed=1")
     for name, text in ("U", "[2 -1; 1 2]/√5"), ("Σ", "4 1"), ("Vᵀ or V", "[2 1; 1 -2]/√5"):
         page.get_by_role("textbox", name=name, exact=True).fill(text)
+    page.keyboard.press("Tab")
+    settle(page)
+    page.reload()
+    expect(page.get_by_role("textbox", name="Σ", exact=True)).to_have_value("4 1")
     page.get_by_role("button", name="Check").click()
     expect(page.get_by_text("Correct.")).to_be_visible()
 

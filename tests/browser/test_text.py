@@ -42,3 +42,29 @@ def test_a_file_of_numbers_leaves_the_documents_and_is_named_as_one(page, server
         ("c", "south", "2"),
         ("d", "south", "2"),
     ]
+
+
+def test_named_groups_go_on_a_slide_and_come_back_tomorrow(page, server):
+    visit(page, f"{server.url}/text")
+    load(page, "survey.csv", SURVEY.encode())
+    page.get_by_text("Name and merge groups").click()
+    page.get_by_placeholder("Name").first.fill("Noise & sleep")
+    page.keyboard.press("Enter")
+    settle(page)
+    page.locator(".js-plotly-plot").hover()
+    assert b"1: Noise &amp; sleep" in download(page, "SVG")
+    load(page, "other.txt", b"red wine\nwhite wine")
+    page.get_by_role("button", name="Bring back").click()
+    expect(page.locator(".svd-groups")).to_contain_text("1: Noise & sleep")
+    settle(page)
+    open_tab(page, "Download")
+    saved = download(page, "Save the analysis")
+
+    visit(page, f"{server.url}/text?example=english")
+    load(page, "themes.svdlab", saved)
+    open_tab(page, "New documents")
+    upload(page, "today.txt", b"A noisy night\nQuasars", which=1)
+    expect(page.get_by_test_id("stMain")).to_contain_text("1 placed in a group, and 1 in none")
+    settle(page)
+    rows = csv.DictReader(download(page, "new_documents.csv").decode("utf-8-sig").splitlines())
+    assert [row["group name"] for row in rows] == ["Noise & sleep", ""]

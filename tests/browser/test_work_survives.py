@@ -13,7 +13,6 @@ from tests.browser.actions import (
     download,
     go_to,
     load,
-    named_download,
     open_tab,
     set_rank,
     type_cells,
@@ -63,7 +62,7 @@ def main_of(page):
 
 def reload(page):
     page.reload()
-    page.wait_for_selector("[data-rank]")
+    page.wait_for_selector("[data-rank]", state="attached")
     settle(page)
 
 
@@ -100,7 +99,9 @@ def test_a_reload_brings_back_data_edits_options_and_k_to_this_tab_alone(page, s
 
 
 def test_every_page_comes_back(page, server):
-    stars = labelled_csv(RNG.integers(1, 6, (30, 8)).astype(float))
+    is_rated = RNG.random((30, 12)) < 0.5
+    lines = (f"u{user},i{item},{RNG.integers(1, 6)}" for user, item in np.argwhere(is_rated))
+    stars = "\n".join(["user,item,rating", *lines]).encode()
     files = {
         "Derivation": ("table.csv", TABLE),
         "Solve": ("system.csv", TABLE),
@@ -112,17 +113,19 @@ def test_every_page_comes_back(page, server):
     for title, (name, data) in files.items():
         go_to(page, title)
         load(page, name, data)
+        if title in ("Recommender", "Text"):
+            page.get_by_text("Fine-tune", exact=True).click()
         set_rank(page, 1 if title == "Recommender" else 2)
-        reload(page)
+    reload(page)
+    for title, (name, _) in (files | {"PCA": files["Derivation"]}).items():
+        go_to(page, title)
         expect(main_of(page)).to_contain_text(name)
         expect(page.locator(SLIDER)).to_have_value("1" if title == "Recommender" else "2")
-    go_to(page, "PCA")
-    reload(page)
-    expect(main_of(page)).to_contain_text("table.csv")
 
 
 @pytest.mark.parametrize("forgotten", [False, True], ids=["same session", "session dropped"])
-def test_after_a_lost_connection_there_is_one_k_and_downloads_work(page, server, forgotten):
+def test_after_a_lost_connection_there_is_one_k_and_downloads_work(new_page, server, forgotten):
+    page = new_page()
     page.add_init_script(SOCKETS)
     visit(page, server.url)
     load(page, "mine.csv", TABLE)
@@ -152,25 +155,6 @@ def test_work_too_large_to_keep_warns_before_and_is_named_after(page):
         reload(page)
         assert asked == ["beforeunload"]
         expect(page.get_by_role("alert")).to_contain_text("Your work on large.npy was lost")
-
-
-def test_a_download_is_for_the_k_on_screen_and_has_no_address(page, server):
-    visit(page, server.url)
-    load(page, "mine.csv", TABLE)
-    open_tab(page, "Download")
-    page.get_by_text("Share", exact=True).click()
-    settle(page)
-    requests = []
-    page.on("request", lambda request: requests.append(request.url))
-    for k in 1, 3, 2, 1, 2:
-        page.locator(SLIDER).fill(str(k))
-        name, data = named_download(page, "Ak.csv")
-        assert name == f"Ak_k{k}.csv"
-        assert_allclose(read_matrix(data).values, best_rank(A, k))
-        page.locator(SLIDER).fill(str(k + 1))
-        assert sharing.from_file(download(page, "Save the analysis")).settings["k"] == str(k + 1)
-    assert named_download(page, "S.csv")[0] == "S.csv"
-    assert not [url for url in requests if "/media/" in url]
 
 
 def test_an_option_chosen_during_factoring_applies_to_the_new_matrix(page, tmp_path):

@@ -41,8 +41,10 @@ def test_the_first_screen_says_what_blocks_means_and_folds_the_checks():
 def test_a_spoiled_factorisation_is_shown_as_failing(monkeypatch):
     def spoiled(*given):
         analysis = analyse(*given)
-        result = replace(analysis.result, s=analysis.result.s * (1 + 1e-6))
-        return replace(analysis, fit=replace(analysis.fit, result=result))
+        fit = analysis.fit
+        return replace(
+            analysis, fit=replace(fit, result=replace(fit.result, s=fit.result.s * (1 + 1e-6)))
+        )
 
     monkeypatch.setattr(matrices, "analyse", spoiled)
     app = load(start(), labelled_csv(A + 1))  # results are cached by content

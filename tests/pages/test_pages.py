@@ -3,11 +3,14 @@ import logging
 import numpy as np
 import pytest
 
-from svdcore import scaling
+from svdcore.scaling import Scaling
 from svdlab import analysis, sharing
-from svdlab.examples import images, matrices, ratings, texts
+from svdlab.examples import matrices
 from svdlab.matrix import unlabelled
 from svdlab.studies import matrices as studied
+from svdlab.studies.image import examples as images
+from svdlab.studies.recommend import examples as ratings
+from svdlab.studies.topics import examples as texts
 from tests.pages.driving import choose, go_to, load, start, walk, widget, words
 from tests.samples import labelled_csv, npy, picture
 
@@ -90,7 +93,7 @@ def test_bad_input_keeps_the_data():
 
 def test_an_override_reads_the_file_again():
     app = load(start(), b"1994,1995\n3,0\n0,4")
-    assert "looks like years" in app.warning[0].value
+    assert "could name the columns, or be data" in app.warning[0].value
     app.session_state["import-summary"] = True
     next(box for box in app.run().number_input if box.label == "Header rows").set_value(0)
     app.session_state["import-summary"] = True
@@ -100,8 +103,8 @@ def test_an_override_reads_the_file_again():
 
 
 def test_one_factorisation_serves_every_k_and_page(monkeypatch):
-    calls, svd = [], scaling.svd
-    monkeypatch.setattr(scaling, "svd", lambda *arguments: calls.append(1) or svd(*arguments))
+    calls, factor = [], Scaling.factor
+    monkeypatch.setattr(Scaling, "factor", lambda *given: calls.append(1) or factor(*given))
     app = load(start(), labelled_csv(RANDOM[:12, :5]))
     calls.clear()
     choose(app, k="4", prep="center")
@@ -139,3 +142,11 @@ def test_a_fault_of_ours_is_logged_without_the_users_data(monkeypatch, caplog):
     assert not app.exception
     assert "KeyError" in caplog.text
     assert "secret" not in caplog.text
+
+
+def test_one_factorisation_serves_all_who_open_a_small_link(monkeypatch):
+    calls, factor = [], Scaling.factor
+    monkeypatch.setattr(Scaling, "factor", lambda *given: calls.append(1) or factor(*given))
+    links = [sharing.to_link(sharing.Saved(unlabelled(np.diag([x, 1.0])), "a")) for x in (71, 72)]
+    conditions = [words(start(data=links[x])).split("condition number ")[1][:2] for x in (0, 1, 0)]
+    assert (conditions, len(calls)) == (["71", "72", "71"], 2)

@@ -1,6 +1,10 @@
+from importlib.resources import files
+from urllib.parse import parse_qs, urlsplit
+
 import pytest
 
-from svdlab.examples.systems import EXAMPLES
+from svdlab import sharing
+from svdlab.studies.solve.examples import EXAMPLES
 from tests.pages.driving import attach, choose, go_to, load, start, walk, widget, words
 
 
@@ -43,11 +47,11 @@ def test_b_is_typed_or_uploaded_and_a_bad_one_leaves_the_table():
     assert [row["x"] for row in x_of(attach(app, "b", b"b\n3\n1")).values()] == [2, 1]
 
 
-def test_a_table_with_blanks_in_b_loads_and_its_rows_can_be_dropped():
+def test_a_table_with_blanks_in_b_opens_without_those_rows_unless_the_user_objects():
     app = load(start("solve"), b"name,a,y\np,1,2\nq,2,\nr,4,8")
-    assert "b is blank in these rows" in words(app)
-    widget(app.toggle, "Drop rows with blanks").set_value(True).run()
     assert x_of(app)["a"]["x"] == 2
+    widget(app.toggle, "Drop rows with blanks").set_value(False).run()
+    assert "b is blank in these rows" in words(app)
 
 
 def test_a_noisy_solution_offers_the_suggested_k():
@@ -62,6 +66,34 @@ def test_the_matrix_of_the_other_pages_can_be_taken_over():
     assert [row["x"] for row in x_of(app).values()] == [0.5, 0.25]
 
 
+def test_it_is_taken_over_as_it_was_transposed():
+    app = go_to(choose(load(start(), b"[2 0; 0 4; 1 1]"), transpose="1"), "solve")
+    widget(app.button, "Use the matrix from Decompose").click().run()
+    assert [row["x"] for row in x_of(app).values()] == [0.5, 0.25]
+
+
+def test_the_full_rank_stays_full_when_an_intercept_raises_it():
+    app = choose(load(start("solve"), b"[1 0 3; 0 1 5; 1 1 7; 2 1 9]"), k="2")
+    widget(app.toggle, "Intercept").set_value(True).run()
+    assert [row["x"] for row in x_of(app).values()] == [1, 2, 4]
+    assert "is not the least-squares solution" in words(choose(app, k="2"))
+
+
 @pytest.mark.parametrize("text", [b"[0 0 1; 0 0 2]", b"[0 0; 0 0]", b"[1 0; 2 0]", b"[3 4 5]"])
 def test_degenerate_systems(text):
     assert not walk(load(start("solve"), text))
+
+
+@pytest.mark.parametrize(("k", "saved"), [("2", None), ("1", "1")])
+def test_a_link_holds_k_only_if_it_truncates(k, saved):
+    app = choose(load(start("solve"), b"[1 0 3; 0 1 5; 1 1 7; 2 1 9]"), k=k)
+    app.session_state["share"] = True
+    link = parse_qs(urlsplit(app.run().sidebar.code[0].value).query)
+    assert sharing.from_link(link["data"][0]).settings.get("k") == saved
+
+
+def test_the_penguins_are_fitted_as_by_r():
+    """lm() drops the 11 rows that lack a measurement or a sex."""
+    app = load(start("solve"), files("svdlab.examples").joinpath("data/penguins.csv").read_bytes())
+    assert [name for name in x_of(app) if name.startswith("sex")] == ["sex = female"]
+    assert "A is 333×10" in words(app) and "Not analysed" not in words(app)

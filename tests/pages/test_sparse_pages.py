@@ -14,9 +14,9 @@ from svdlab import sharing
 from svdlab.analysis import most_components
 from svdlab.files import File
 from svdlab.stages import at_once
-from svdlab.studies import decompose
-from svdlab.studies.matrices import MATRICES, to_share
-from svdlab.studies.study import Data
+from svdlab.studies.decompose import study as decompose
+from svdlab.studies.matrices import MATRICES
+from svdlab.studies.saving import to_share
 from tests.pages.driving import choose, go_to, load, start, walk, words
 
 COUNTS = zipf_counts(2500, 420, 20)
@@ -44,7 +44,7 @@ def test_it_stays_sparse_with_its_names_through_a_saved_analysis(kind):
     names = [f"gene {j}" for j in range(420)]
     files = [File("genes.txt", "\n".join(names).encode()), File(f"A.{kind}", written(kind))]
     settings = {"prep": "center", "transform": "log"}
-    saved, _ = to_share(Data("A", MATRICES.read(files, {}).content, settings=settings))
+    saved = to_share(MATRICES.read(files, {}), decompose.DecomposeOptions(**settings)).saved
     data = MATRICES.read([File("A.svdlab", sharing.to_file(saved))], {})
     options, _ = decompose.DecomposeOptions.parse(data.settings)
     analysis = decompose.STUDY.run(data, options, at_once).analysis

@@ -7,12 +7,12 @@ from numpy.testing import assert_allclose, assert_array_equal
 from benchmarks.advice import KINDS, planted_tables, suggested_k, table_of
 from benchmarks.measure import planted
 from svdcore import InputError
-from svdcore.completion import complete
+from svdcore.rank.completion import complete
 from svdlab import read_matrix
 from svdlab.analysis import analyse, check_accuracy, default_components
 from svdlab.examples.matrices import EXAMPLES
+from svdlab.shaping.columns import as_read
 from svdlab.shaping.missing import fill
-from svdlab.shaping.roles import as_read
 
 RNG = np.random.default_rng(0)
 LOW_RANK = RNG.standard_normal((60, 3)) @ RNG.standard_normal((3, 20)) * np.geomspace(1, 1e3, 20)
@@ -45,7 +45,7 @@ def test_a_times_table_with_a_blank_has_rank_one(side, blank, prep):
     product, A[blank] = A[blank], np.nan
     analysis = analyse(table_of(A), prep)
     assert analysis.table.values[blank] == pytest.approx(product)
-    assert analysis.result.rank == analysis.advice.k == 1
+    assert analysis.result.rank == analysis.rank_advice.k == 1
     assert "(rank 1). On cells held out as a test, it misses by 0 " in analysis.notes[0]
 
 
@@ -113,7 +113,7 @@ def test_only_slow_shapes_start_with_the_leading_components():
 
 @pytest.mark.parametrize(("name", "k"), [("blocks", 2), ("planted", 3), ("noise", 0)])
 def test_examples_show_what_they_promise(name, k):
-    assert analyse(prepare(EXAMPLES[name].load())).advice.k == k
+    assert analyse(prepare(EXAMPLES[name].load())).rank_advice.k == k
 
 
 @pytest.mark.parametrize("kind", KINDS)
@@ -125,7 +125,7 @@ def test_the_suggested_k_is_the_planted_one(kind):
 def test_the_leading_components_suffice_under_uneven_noise():
     noise = np.random.default_rng(1).standard_normal((600, 300)) * np.geomspace(1, 12, 300)
     A = planted(600, 300, np.append([900, 700, 500], np.zeros(297))) + noise
-    assert analyse(table_of(A), "center", 20).advice.k == 3
+    assert analyse(table_of(A), "center", 20).rank_advice.k == 3
 
 
 @pytest.mark.parametrize("prep", ["none", "center", "standardize"])
@@ -147,12 +147,12 @@ def test_constant_and_redundant_columns_are_named(rows, components, prep):
 )
 def test_textbook_tables(public_file, name, columns, k):
     values = read_matrix(public_file(f"files/{name}")).values[:, :columns]
-    assert analyse(table_of(values), "standardize").advice.k == k
+    assert analyse(table_of(values), "standardize").rank_advice.k == k
 
 
 def test_penguins_keep_two_components():
     analysis = analyse(prepare(EXAMPLES["penguins"].load()), "standardize")
-    assert analysis.advice_sentence().startswith("Suggested k: 2. With too few σ")
+    assert analysis.advice_sentence().startswith("Suggested k: 2. The table is too narrow")
 
 
 @pytest.mark.parametrize("components", [None, 5])

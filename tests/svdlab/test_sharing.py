@@ -95,10 +95,10 @@ def test_well_packed_nonsense_is_refused(content):
 
 
 def test_a_newer_version_says_so():
-    with pytest.raises(InputError, match="version 3"):
-        sharing.from_link("3.abcd")
-    with pytest.raises(InputError, match="version 3"):
-        sharing.from_file(b"SVDLAB 3\n")
+    with pytest.raises(InputError, match="version 4"):
+        sharing.from_link("4.abcd")
+    with pytest.raises(InputError, match="version 4"):
+        sharing.from_file(b"SVDLAB 4\n")
 
 
 def test_a_large_matrix_gets_no_link():
@@ -106,3 +106,15 @@ def test_a_large_matrix_gets_no_link():
         sharing.to_link(sharing.Saved(unlabelled(np.random.default_rng(0).random((40, 40)))))
         is None
     )
+
+
+def test_a_package_comes_back_and_opens_only_as_its_own_kind():
+    part = {"part": File("部.bin", b"\n\x00")}
+    file = sharing.package_to_file(sharing.Package("log", "a", {"k": "2"}, {"x": ["語", 1]}, part))
+    found = sharing.package_from_file(file, "log")
+    assert (found.name, found.settings, found.content) == ("a", {"k": "2"}, {"x": ["語", 1]})
+    assert found.attachments["part"].read() == b"\n\x00"
+    with pytest.raises(InputError, match="on the Recommender page"):
+        sharing.from_file(file)
+    with pytest.raises(InputError, match="on the PCA page"):
+        sharing.package_from_file(sharing.to_file(SAVED), "documents")

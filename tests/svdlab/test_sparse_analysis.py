@@ -8,9 +8,13 @@ from numpy.testing import assert_allclose
 from scipy import sparse
 
 from benchmarks.advice import table_of
+from benchmarks.measure import zipf_counts
 from svdcore import pca
 from svdcore.components.principal import distances, row_quality, variable_quality
+from svdcore.solvers import lanczos
 from svdlab.analysis import analyse, check_accuracy
+from svdlab.matrix import numbered
+from svdlab.shaping.table import Table
 
 
 def counts(m, n):
@@ -50,7 +54,7 @@ def test_analysis(shape, prep):
     dense = table_of(counts(*shape))
     table = replace(dense, values=sparse.csr_array(dense.values))
     found, expected = analyse(table, prep, 8), analyse(dense, prep, 8)
-    assert found.advice.k == expected.advice.k == (4 if prep == "none" else 3)
+    assert found.rank_advice.k == expected.rank_advice.k == (4 if prep == "none" else 3)
     assert found.notes == expected.notes
     assert check_accuracy(found).passed
     assert_allclose([found.norm, *found.errors], [expected.norm, *expected.errors])
@@ -76,3 +80,21 @@ def test_the_worst_cell_may_be_a_zero():
     row, column, gap = analyse(table, "center", 5).fit.misfit(2, 40).worst_cells[0]
     assert (row, column) == (17, 11)
     assert gap < -8
+
+
+@pytest.mark.parametrize("is_wide", [False, True])
+def test_a_slow_standardised_search_stops_early_with_exact_components(monkeypatch, is_wide):
+    X = zipf_counts(6000, 900, 30)
+    X = X.T.tocsr() if is_wide else X
+    dense = X.toarray()
+    Z = (dense - dense.mean(axis=0)) / np.where(dense.any(axis=0), dense.std(axis=0, ddof=1), 1)
+    exact = np.sqrt(np.linalg.eigvalsh(Z @ Z.T if is_wide else Z.T @ Z)[::-1][:51])
+    monkeypatch.setattr(lanczos, "usual_products", lambda k: 4 * k)
+    table = Table(X, None, numbered(X.shape[0]), numbered(X.shape[1]), {}, [])
+    early, whole = (analyse(table, "standardize", 50, needed).result for needed in (0, 50))
+    assert len(whole.s) == 50
+    assert len(early.s) == 50 if is_wide else 10 <= len(early.s) < 50  # only the tall one is flat
+    for result in early, whole:
+        assert "mixed precision" in result.method
+        assert_allclose([*result.s, *result.next_s], exact[: len(result.s) + 1], rtol=1e-8)
+        assert result.error(0) == pytest.approx(np.linalg.norm(Z))

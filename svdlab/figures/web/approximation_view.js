@@ -3,7 +3,11 @@
 // The rows of `vectors`, each times its weight.
 function weighted(vectors, weights) {
   const length = vectors.length / weights.length;
-  return new Float64Array(vectors).map((value, at) => value * weights[Math.floor(at / length)]);
+  const products = new Float64Array(vectors);
+  weights.forEach((weight, row) => {
+    for (let at = row * length; at < (row + 1) * length; at++) products[at] *= weight;
+  });
+  return products;
 }
 
 // Where a few blocks dwarf the rest, as in sparse counts, they would leave the picture blank.

@@ -44,7 +44,7 @@ class Heatmap extends Panel {
     super.layOut(gutter);
     const { clientWidth, clientHeight } = this.plot;
     const letter = widest(["0.000"], getComputedStyle(this.plot).fontFamily) / 5;
-    const isTallEnough = clientHeight / this.canvas.height >= 13;
+    const isTallEnough = clientHeight / this.canvas.height >= LEAST_ROW;
     this.letters = isTallEnough ? (clientWidth / this.canvas.width - 6) / letter : 0;
   }
 

@@ -1,6 +1,8 @@
 // The whole SVD as one picture: A = Aₖ + residual, and below it Aₖ = U·Σ·Vᵀ.
 
 const PLOT_HEIGHT = { least: 90, usual: 140, most: 280, stacked: 190, perRow: 34 };
+const MOST_ROWS_KEPT_LEGIBLE = 15;
+const BORDERS = 2;
 const SENTENCE_BELOW = 66; // the gap and two lines
 const GUTTER = { least: 30, most: 130, share: 0.22 };
 const ONE_SCREEN_WIDTH = 600; // as in the style sheet: below it, the panels stack
@@ -50,7 +52,7 @@ function matrixView(grid, header, arrays, words) {
     note: (k, look) =>
       [...approximation.notes, factors.note(k, look)].filter(Boolean).join(words.betweenSentences),
     // The plots shrink to bring the sentence below them onto the first screen, and further only
-    // to fit it themselves.
+    // to fit it themselves. A short table keeps its labels and numbers, even if it must scroll.
     layOut(k, look) {
       factors.choose(k, look);
       const font = getComputedStyle(grid).fontFamily;
@@ -64,7 +66,9 @@ function matrixView(grid, header, arrays, words) {
       const toFit = (node, below) =>
         Math.floor(wanted + (innerHeight - unscrolledBottom(node) - below) / 2);
       const withSentence = clamp(toFit(grid.parentElement, SENTENCE_BELOW), usual, wanted);
-      if (isWide) layOutAt(clamp(toFit(grid, 4), least, withSentence));
+      const rows = header.rows.labels.length;
+      const legible = rows <= MOST_ROWS_KEPT_LEGIBLE ? LEAST_ROW * rows + BORDERS : 0;
+      layOutAt(Math.max(isWide ? clamp(toFit(grid, 4), least, withSentence) : wanted, legible));
       approximation.drawOriginal();
     },
     draw(k, look) {

@@ -2,13 +2,20 @@
 
 const TICK_SIZE = 11.5;
 const LINE = 15;
+const LEAST_ROW = 13; // the height in which a row's label and numbers are still legible
 const SLANTED = { apart: 22, longest: 100 };
 const ARROWS = { ArrowUp: [-1, 0], ArrowDown: [1, 0], ArrowLeft: [0, -1], ArrowRight: [0, 1] };
 const ruler = document.createElement("canvas").getContext("2d");
+// Several panels share an axis, and each is laid out twice.
+const measured = new WeakMap();
 
 function widest(texts, font) {
-  ruler.font = `${TICK_SIZE}px ${font}`;
-  return Math.max(0, ...texts.map((text) => ruler.measureText(text).width));
+  if (measured.get(texts)?.font !== font) {
+    ruler.font = `${TICK_SIZE}px ${font}`;
+    const width = Math.max(0, ...texts.map((text) => ruler.measureText(text).width));
+    measured.set(texts, { font, width });
+  }
+  return measured.get(texts).width;
 }
 
 // An axis has a `title`, full `labels`, and `ticks`: the labels at ever shorter lengths.
@@ -114,7 +121,8 @@ class Panel {
   }
 
   rowTicks(texts, height) {
-    return spaced(texts, height / LINE);
+    const allFit = height >= LEAST_ROW * texts.length;
+    return spaced(texts, allFit ? texts.length : height / LINE);
   }
 
   // As many labels as there is room for. `gutter` is the width that row labels may take.

@@ -29,7 +29,7 @@ export default function rankControl({ parentElement, data, setStateValue }) {
     root.unsent = false;
     root.sentAt = Date.now();
     window.svdChoice = { k: slider.valueAsNumber, token: data.token, at: root.sentAt };
-    setStateValue("said", window.svdChoice);
+    setStateValue("value", window.svdChoice);
   };
   const choose = (k, typing = false) => {
     if (Number.isFinite(k)) slider.value = k;
@@ -66,12 +66,12 @@ export default function rankControl({ parentElement, data, setStateValue }) {
   root.querySelector(".svd-rank-most").textContent = data.words.most;
 
   // A late answer must not drag the slider back, so the server's k counts only for new data,
-  // or once the server has heard the last choice.
+  // or once the server has received the last choice.
   const isNew = root.token !== data.token;
-  const isHeard = !root.unsent && !root.dragging && [null, data.heard].includes(root.sentAt);
+  const isReceived = !root.unsent && !root.dragging && [null, data.received].includes(root.sentAt);
   for (const input of [box, slider]) Object.assign(input, { min: data.least, max: data.most });
   if (isNew) Object.assign(root, { token: data.token, unsent: false, sentAt: null });
-  if (isNew || (isHeard && slider.valueAsNumber !== data.k)) slider.value = data.k;
+  if (isNew || (isReceived && slider.valueAsNumber !== data.k)) slider.value = data.k;
   if (isNew || document.activeElement !== box) box.value = slider.value;
   // Where no live view follows the slider, the page is drawn once the server has answered.
   if (!data.look) root.dataset.rank = data.k;
@@ -79,7 +79,7 @@ export default function rankControl({ parentElement, data, setStateValue }) {
   announce();
   // A change of page can overtake the choice that was sent just before it.
   const last = window.svdChoice;
-  if (isNew && last?.token === data.token && last.at !== data.heard) choose(last.k);
+  if (isNew && last?.token === data.token && last.at !== data.received) choose(last.k);
   return () => {
     clearTimeout(root.timer);
     document.removeEventListener("click", root.letGo, true);

@@ -13,14 +13,15 @@ from svdcore import InputError
 from svdcore.arrays import Floats
 from svdcore.messages import msg, plural
 from svdlab import limits
+from svdlab.advice import Advice
 from svdlab.readers.arrays.stored import check_sparse
 from svdlab.readers.formats import Format
 from svdlab.readers.grids import read_grid
 from svdlab.readers.packing import Content
 from svdlab.readers.remarks import Remarks
-from svdlab.readers.tables import patterns
 from svdlab.readers.tables.numbers import choose_decimal
 from svdlab.readers.tables.records import Records, find_records
+from svdlab.roles import series
 
 _INDEX = r"([ _.]?(index|idx|ind|id|no|number))?"
 _ROLES = [
@@ -31,6 +32,9 @@ _START_BYTES = 20_000
 # Two whole numbers and a third, with nothing else on the line.
 _ENTRY = re.compile(rb'(?m)^ *("?\d+(\.0*)?"? *[,;\t ] *){2}"?[-+.\d]+(,\d+)?([eE][-+]?\d+)?"?\s*$')
 _FEWEST_UNNAMED = 200
+
+# A word among the numbers gets a refusal of our own.
+warnings.filterwarnings("ignore", category=pd.errors.DtypeWarning, module=__name__)
 
 
 def read_entry_list(content: Content, *, insist: bool) -> Any | None:
@@ -49,12 +53,11 @@ def read_entry_list(content: Content, *, insist: bool) -> Any | None:
     _check(columns, records)
     matrix = _matrix(columns, corner, trial.remarks)
     if not (insist or named):
-        trial.remarks.doubts.append(
-            msg(
-                "The three columns were read as row number, column number and value. If they are "
-                "a matrix themselves, set the layout to table."
-            )
+        doubt = msg(
+            "The three columns were read as row number, column number and value. If they are "
+            "a matrix themselves, set the layout to table."
         )
+        trial.remarks.doubts.append(Advice("list-of-entries", doubt))
     content.remarks.notes[:], content.remarks.doubts[:] = trial.remarks.notes, trial.remarks.doubts
     return matrix
 
@@ -108,20 +111,19 @@ def _columns(content: Content, records: Records) -> Floats:
     lines = content.data.count(b"\n") - skipped
     limits.ENTRIES.check(lines, msg("The file has {lines:,} lines or more.", lines=lines))
     decimal = overrides.decimal or choose_decimal(
-        records.sample(2), grid.separator, content.remarks
+        [records.sample(2)], grid.separator, content.remarks
     )
     try:
-        with warnings.catch_warnings(action="ignore"):
-            frame = pd.read_csv(
-                io.BytesIO(content.data),
-                sep=r"\s+" if grid.separator == " " else grid.separator,
-                decimal="." if decimal == grid.separator else decimal,
-                header=None,
-                skiprows=skipped,
-                comment="#",
-                encoding=overrides.encoding,
-                encoding_errors="replace",
-            )
+        frame = pd.read_csv(
+            io.BytesIO(content.data),
+            sep=r"\s+" if grid.separator == " " else grid.separator,
+            decimal="." if decimal == grid.separator else decimal,
+            header=None,
+            skiprows=skipped,
+            comment="#",
+            encoding=overrides.encoding,
+            encoding_errors="replace",
+        )
     except ValueError:  # a row of another length, which the table's reader names
         return np.full((3, 1), np.nan)
     columns = np.full((3, len(frame)), np.nan)
@@ -137,7 +139,7 @@ def _states_shape(columns: Floats) -> bool:
 
 
 def _are_indices(indices: Floats) -> bool:
-    return all(patterns.is_whole(line) and line.min() >= 0 for line in indices)
+    return all(series.is_whole(line) and line.min() >= 0 for line in indices)
 
 
 def _is_like_list(rows: Floats, columns: Floats) -> bool:
@@ -189,12 +191,11 @@ def _matrix(columns: Floats, corner: Floats, remarks: Remarks) -> Any:
         )
     )
     if repeats := columns.shape[1] - matrix.nnz:
-        remarks.doubts.append(
-            plural(
-                "{count:,} line repeats a cell, and its value was added. Remove it if it is wrong.",
-                "{count:,} lines repeat a cell, and their values were added. Remove them if they "
-                "are wrong.",
-                repeats,
-            )
+        doubt = plural(
+            "{count:,} line repeats a cell, and its value was added. Remove it if it is wrong.",
+            "{count:,} lines repeat a cell, and their values were added. Remove them if they "
+            "are wrong.",
+            repeats,
         )
+        remarks.doubts.append(Advice("repeated-entries", doubt))
     return matrix

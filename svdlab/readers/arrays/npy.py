@@ -62,8 +62,8 @@ def any_header(stream: BinaryIO) -> Declared:
         is_old = npy.read_magic(stream) == (1, 0)
         read = npy.read_array_header_1_0 if is_old else npy.read_array_header_2_0
         return Declared(*read(stream), stream.tell())
-    except Exception as error:  # the header is Python source, and fails in as many ways
-        raise damaged(".npy", error) from None
+    except Exception:  # the header is Python source, and fails in as many ways
+        raise damaged(".npy") from None
 
 
 def matrix_header(stream: BinaryIO) -> Declared:

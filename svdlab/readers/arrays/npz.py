@@ -12,7 +12,7 @@ from svdcore.messages import msg
 from svdlab import limits
 from svdlab.readers.arrays.npy import Declared, any_header, array_from, matrix_from
 from svdlab.readers.arrays.stored import check_sparse, checked_indices, choose_array
-from svdlab.readers.formats import damaged, open_zip, read_member
+from svdlab.readers.formats import damaged, files_in, open_zip, read_member
 from svdlab.readers.packing import Content
 
 _LONGEST_HEADER = 20_000
@@ -21,15 +21,15 @@ _SPARSE_FORMATS = ("csr", "csc", "bsr", "coo", "dia")
 
 def read_npz(content: Content, keep_sparse: bool) -> Any:
     archive = open_zip(content.data)
-    headers = {name.removesuffix(".npy"): _header(archive, name) for name in archive.namelist()}
+    headers = {name.removesuffix(".npy"): _header(archive, name) for name in files_in(archive)}
     if {"data", "shape"} <= set(headers) and {"format", "indptr"} & set(headers):
         content.remarks.notes.append(msg("Format: scipy sparse matrix (.npz)."))
         try:
             return _sparse(archive, headers, keep_sparse)
         except InputError:
             raise
-        except (ValueError, TypeError, KeyError, OverflowError) as error:
-            raise damaged(".npz", error) from None
+        except (ValueError, TypeError, KeyError, OverflowError):
+            raise damaged(".npz") from None
     content.remarks.notes.append(msg("Format: numpy archive (.npz)."))
     shapes = {name: x.shape for name, x in headers.items() if x.holds_numbers and x.shape}
     chosen = choose_array(shapes, content)

@@ -10,6 +10,7 @@ from svdcore.arrays import as_floats, check_shape
 from svdcore.messages import listed, msg
 from svdcore.values import is_sparse
 from svdlab import limits
+from svdlab.advice import Advice
 from svdlab.readers.options import find_sheet
 from svdlab.readers.packing import Content
 from svdlab.wording import quoted
@@ -28,22 +29,27 @@ def choose_array(shapes: dict[str, Shape], content: Content) -> str:
         )
     remarks, names = content.remarks, list(shapes)
     remarks.sheets = remarks.sheets or names
-    matrices = [name for name in names if len(shapes[name]) == 2 and min(shapes[name]) > 1]
-    chosen = max(matrices or names, key=lambda name: math.prod(shapes[name]))
+    # A matrix goes before any vector, and a vector before any scalar.
+    sides = {name: _long_sides(shape) for name, shape in shapes.items()}
+    rivals = [name for name in names if sides[name] == max(sides.values())]
+    chosen = max(rivals, key=lambda name: math.prod(shapes[name]))
     if content.overrides.sheet is not None:
         chosen = names[find_sheet(content.overrides.sheet, names)]
-    elif len(matrices or names) > 1:
-        remarks.doubts.append(
-            msg(
-                "The file holds several arrays ({names}), and the largest, {name}, was read. "
-                "Choose another as the sheet if you meant it.",
-                names=listed(map(quoted, matrices or names)),
-                name=quoted(chosen),
-            )
+    elif len(rivals) > 1:
+        doubt = msg(
+            "The file holds several arrays ({names}), and the largest, {name}, was read. "
+            "Choose another as the sheet if you meant it.",
+            names=listed(map(quoted, rivals)),
+            name=quoted(chosen),
         )
+        remarks.doubts.append(Advice("several-tables", doubt))
     remarks.sheet = remarks.sheet or chosen
     remarks.notes.append(msg("Array: {name}.", name=quoted(chosen)))
     return chosen
+
+
+def _long_sides(shape: Shape) -> int:
+    return sum(side > 1 for side in shape) if len(shape) <= 2 else 0
 
 
 def check_dense(shape: Shape) -> None:
@@ -98,8 +104,8 @@ def as_values(array: Any, keep_sparse: bool) -> Any:
 def _as_csr(array: Any) -> Any:
     import scipy.sparse
 
+    array.data = as_floats(array.data)  # first, since repeated entries are added up
     matrix = scipy.sparse.csr_array(array)
-    matrix.data = as_floats(matrix.data)
     matrix.sum_duplicates()
     matrix.eliminate_zeros()
     return matrix

@@ -8,13 +8,14 @@ from svdcore import InputError
 from svdcore.arrays import Floats
 from svdcore.messages import msg
 from svdlab import limits
+from svdlab.advice import Advice
 from svdlab.matrix import Matrix, distinct
 from svdlab.readers.documents.corpus import WORDLIKE, Corpus, only_numbers
 from svdlab.readers.remarks import Remarks
 from svdlab.readers.tables.grid import Grid, spread
-from svdlab.readers.tables.header_over_text import count_words
 from svdlab.readers.tables.numbers import MISSING, is_number, parse_cell
-from svdlab.readers.tables.patterns import is_whole
+from svdlab.roles.profile import count_words
+from svdlab.roles.series import is_whole
 from svdlab.wording import quoted
 
 
@@ -38,10 +39,13 @@ def guessed_counts(matrix: Matrix) -> Corpus:
     are_codes = 2 * sum(any(map(str.isdigit, term)) for term in terms) > len(terms)
     if absent < 0.5 or are_codes or not is_whole(counts):
         matrix.doubts.append(
-            msg(
-                "This is a table of numbers, and was read as counts of terms (rows) in documents "
-                "(columns). If it is something else, choose its text column, or open it on the "
-                "Decompose or PCA page."
+            Advice(
+                "read-as-term-counts",
+                msg(
+                    "This is a table of numbers, and was read as counts of terms (rows) in "
+                    "documents (columns). If it is something else, choose its text column, or "
+                    "open it on the Decompose or PCA page."
+                ),
             )
         )
     return from_counts(matrix)

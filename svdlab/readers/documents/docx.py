@@ -25,8 +25,8 @@ def docx_lines(content: Content) -> list[str]:
     parser.CharacterDataHandler, parser.StartDoctypeDeclHandler = text.add, _refuse_doctype
     try:
         parser.Parse(read_member(archive, body), True)
-    except (expat.ExpatError, LookupError) as error:
-        raise damaged("Word", error) from None
+    except (expat.ExpatError, LookupError):
+        raise damaged("Word") from None
     content.remarks.notes.append(msg("Read the paragraphs of a Word document."))
     return [line.removesuffix("\t") for line in "".join(text.pieces).split("\n")]
 

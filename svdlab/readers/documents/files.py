@@ -9,12 +9,13 @@ from svdcore import InputError
 from svdcore.errors import message_of
 from svdcore.messages import listed, msg, sentences
 from svdlab import limits
+from svdlab.advice import Advice
 from svdlab.readers.decoding import decode_lines
 from svdlab.readers.documents.corpus import Corpus
 from svdlab.readers.documents.lines import text_lines
-from svdlab.readers.formats import Format, format_of, open_zip, read_member
+from svdlab.readers.formats import Format, files_in, format_of, open_zip, read_member
 from svdlab.readers.options import Overrides
-from svdlab.readers.packing import Content, files_in, unpack
+from svdlab.readers.packing import Content, unpack
 from svdlab.readers.remarks import Remarks
 from svdlab.wording import quoted
 
@@ -52,10 +53,13 @@ def from_files(files: Sequence[NamedBytes], overrides: Overrides) -> Corpus:
         remarks.notes.append(msg("Left out as empty: {names}.", names=listed(map(quoted, empty))))
     if table := next(filter(TABLE_NAME.fullmatch, names), None):
         remarks.doubts.append(
-            msg(
-                "The table {name} was read as one document. For a document per row, upload it "
-                "alone.",
-                name=quoted(table),
+            Advice(
+                "table-as-document",
+                msg(
+                    "The table {name} was read as one document. For a document per row, upload it "
+                    "alone.",
+                    name=quoted(table),
+                ),
             )
         )
     remarks.doubts[:] = dict.fromkeys(remarks.doubts)
@@ -74,9 +78,12 @@ def _members(files: Sequence[NamedBytes], remarks: Remarks) -> Iterator[NamedByt
         limits.DOCUMENTS.check(len(members))
         if others := sorted(set(files_in(archive)) - set(members)):
             remarks.doubts.append(
-                msg(
-                    "Only the text and Word files of the archive were read. Left out: {names}.",
-                    names=listed(quoted(shown[other]) for other in others),
+                Advice(
+                    "archive-members-left-out",
+                    msg(
+                        "Only the text and Word files of the archive were read. Left out: {names}.",
+                        names=listed(quoted(shown[other]) for other in others),
+                    ),
                 )
             )
         yield from ((shown[member], read_member(archive, member)) for member in members)

@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Iterator
+from collections import Counter
 from typing import Any
 
 import numpy as np
@@ -12,12 +12,18 @@ from svdcore.messages import msg
 from svdlab import limits
 from svdlab.readers.remarks import Remarks
 from svdlab.readers.tables.grid import JOINER, Grid, plain_cell
+from svdlab.wording import quoted
 
 # Prose may open with a bracket too, but not with a quoted name or a record after it.
 _START = re.compile(r'\s*(\[\s*)?\{\s*"(\\.|[^"\\])*"\s*:|\s*\[\s*"(\\.|[^"\\])*"\s*,')
 _NAME = re.compile(r"(?i).*\.(jsonl?|ndjson)(\.\w+)?")
 _ASIDE = re.compile(r"\s*(#|//|```)")
-_DEEPEST = 3
+_DEEPEST = 8
+# Shorter entries of a list are tags, and no documents.
+_SHORTEST_DOCUMENT = 20
+
+# Fields by their paths, as in user.city. A value is a text or a list.
+Record = dict[str, Any]
 
 
 def is_json(name: str, lines: list[str]) -> bool:
@@ -29,7 +35,14 @@ def is_json(name: str, lines: list[str]) -> bool:
 def json_grid(lines: list[str], remarks: Remarks) -> Grid:
     items = _items(_bare(lines))
     limits.DOCUMENTS.check(len(items))
-    records = [dict(_fields(item, "", 0)) for item in items]
+    nested = [_flattened(item, "", 0) for item in items]
+    for _ in range(_DEEPEST):
+        if not (path := _list_of_documents(nested)):
+            break
+        remarks.notes.append(msg("Each entry of the list {name} is a record.", name=quoted(path)))
+        limits.DOCUMENTS.check(sum(len(_entries(record, path)) for record in nested))
+        nested = [row for record in nested for row in _rows_for_entries(record, path)]
+    records = [_cells(record) for record in nested]
     names = list(dict.fromkeys(name for record in records for name in record))
     limits.check_shape(len(records), len(names))
     remarks.notes.append(msg("Read as JSON, with a row for each record."))
@@ -81,11 +94,50 @@ def _parsed(text: str, first_line: int) -> Any:
         ) from None
 
 
-def _fields(value: Any, name: str, depth: int) -> Iterator[tuple[str, str]]:
-    """A nested field is named by its path, as in user.city."""
-    if isinstance(value, dict) and depth < _DEEPEST:
-        for key, inner in value.items():
-            yield from _fields(inner, f"{name}.{key}" if name else key[:200], depth + 1)
-    else:
-        items = value if isinstance(value, list) else [value]
-        yield name[:200] or "text", ", ".join(str(x) for x in items if isinstance(x, str | bool))
+def _flattened(value: Any, path: str, depth: int) -> Record:
+    if not isinstance(value, dict):
+        return {path or "text": value}
+    record: Record = {}
+    for key, inner in value.items() if depth < _DEEPEST else ():
+        record |= _flattened(inner, (f"{path}.{key}" if path else key)[:200], depth + 1)
+    return record
+
+
+def _entries(record: Record, path: str) -> list[Any]:
+    value = record.get(path)
+    return value if isinstance(value, list) else [] if value is None else [value]
+
+
+def _list_of_documents(records: list[Record]) -> str | None:
+    """The list that holds more text than any other field, if its entries are long enough."""
+    sizes: Counter[str] = Counter()
+    entries: Counter[str] = Counter()
+    seen = set()
+    for record in records:
+        for path, value in record.items():
+            # A field that the entries of one list share counts once.
+            if id(value) not in seen:
+                seen.add(id(value))
+                sizes[path] += max(map(len, _cells({path: value}).values()), default=0)
+                entries[path] += len(value) if isinstance(value, list) else 0
+    path = max(sizes, key=sizes.__getitem__, default="")
+    return path if entries[path] and sizes[path] >= _SHORTEST_DOCUMENT * entries[path] else None
+
+
+def _rows_for_entries(record: Record, path: str) -> list[Record]:
+    """Each with the other fields of the record."""
+    shared = {name: value for name, value in record.items() if name != path}
+    return [shared | _flattened(entry, path, 0) for entry in _entries(record, path)]
+
+
+def _cells(record: Record, depth: int = 0) -> dict[str, str]:
+    """The entries of a list are joined, field by field."""
+    pieces: dict[str, list[str]] = {}
+    for path, value in record.items():
+        if not isinstance(value, list):
+            pieces[path] = [str(value)] if isinstance(value, str | bool) else []
+            continue
+        for entry in value if depth < _DEEPEST else ():
+            for name, cell in _cells(_flattened(entry, path, 0), depth + 1).items():
+                pieces.setdefault(name, []).append(cell)
+    return {name: ", ".join(filter(None, texts)) for name, texts in pieces.items()}

@@ -5,6 +5,7 @@ import re
 from svdcore import InputError
 from svdcore.messages import msg
 from svdlab import limits
+from svdlab.advice import Advice
 from svdlab.matrix import numbered
 from svdlab.readers.decoding import decode_lines
 from svdlab.readers.documents.corpus import (
@@ -38,7 +39,13 @@ def text_lines(content: Content) -> list[str]:
             raise InputError(refusal)
     if re.match(_MARKUP, start, re.IGNORECASE):
         content.remarks.doubts.append(
-            msg("This is HTML or XML, and its tags count as words. Save it as plain text instead.")
+            Advice(
+                "markup",
+                msg(
+                    "This is HTML or XML: its lines are seldom documents, and its scripts count as "
+                    "words. Save it as plain text instead."
+                ),
+            )
         )
     return lines
 
@@ -58,9 +65,12 @@ def from_lines(lines: list[str], layout: str | None, content: Content) -> Corpus
         remarks.notes.append(msg("Layout: a document per line."))
         if layout is None and 2 < text.count("\n\n") < len(pieces) / 4:
             remarks.doubts.append(
-                msg(
-                    "Each line was read as a document, but blank lines suggest paragraphs. If "
-                    "those are the documents, choose one per paragraph."
+                Advice(
+                    "paragraphs",
+                    msg(
+                        "Each line was read as a document, but blank lines suggest paragraphs. If "
+                        "those are the documents, choose one per paragraph."
+                    ),
                 )
             )
     texts = [" ".join(piece.split()) for piece in pieces if piece.strip()]

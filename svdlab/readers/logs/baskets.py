@@ -11,22 +11,21 @@ from svdcore.messages import msg
 from svdlab import limits
 from svdlab.readers.logs.entries import Lines, summed_purchases
 from svdlab.readers.logs.fields import Field, as_id
-from svdlab.readers.logs.headings import headed
 from svdlab.readers.logs.log import Log
 from svdlab.readers.logs.packed import are_packed, heads_baskets, unpacked
-from svdlab.readers.logs.roles import Columns
 from svdlab.readers.remarks import Remarks
 from svdlab.readers.tables.grid import Grid, spread
 from svdlab.readers.tables.numbers import is_number
+from svdlab.roles.vocabulary import means
 
 _SAMPLE_LINES, _SAMPLE_CELLS = 300, 50
 _ID_AND_COLON = re.compile(r"\w*\d ?[:：]")
 _NUMBERED_HEADING = re.compile(r"(?i)(item|product|商品|品目)?[ _.]?\d+")
 
 
-def may_be_baskets(grid: Grid, columns: Columns) -> bool:
+def may_be_baskets(grid: Grid, *, has_named_ids: bool) -> bool:
     """A quick look that spares most lists and tables a second reading."""
-    if columns.are_named:
+    if has_named_ids:
         return _heads_a_list_of_items(grid)
     rows = _sample(grid)
     return len(set(map(len, rows))) > 1 or not any(is_number(row[-1]) for row in rows if row)
@@ -45,7 +44,7 @@ def looks_like_baskets(grid: Grid) -> bool:
     is_ragged = len(lengths) > 2 and max(lengths.values()) < 0.8 * len(rows)
     items = [cell for row in rows for cell in row[1:]]
     if not items or fmean(map(is_number, items)) > 0.1:
-        are_ids = all(cell.isdecimal() for row in rows for cell in row)
+        are_ids = all(cell.isdecimal() or not is_number(cell) for row in rows for cell in row)
         return is_ragged and are_ids and fmean(len(set(row)) == len(row) for row in rows) > 0.9
     positions = Counter(cell for _, cell in {place for row in rows for place in enumerate(row)})
     return is_ragged or fmean(positions[cell] > 1 for cell in items) > 0.25
@@ -98,7 +97,7 @@ def _heads_a_list_of_items(grid: Grid) -> bool:
 def _has_header(grid: Grid) -> bool:
     """Columns called Item 1, Item 2 and so on, or one for all the items."""
     names = [cell.strip() for cell in grid.cells(0, grid.filled_width(0))]
-    if len(names) <= 2 and len(names) - 1 in headed("items", names):
+    if len(names) <= 2 and means(names[-1], "basket"):
         return True
     if len(names) < max(map(grid.filled_width, spread(range(len(grid.rows)), _SAMPLE_LINES))):
         return False

@@ -8,6 +8,7 @@ from svdcore import InputError
 from svdcore.arrays import Floats, Mask
 from svdcore.messages import msg, plural
 from svdcore.recommenders.pairs import Pairs
+from svdlab.advice import Advice
 from svdlab.readers.logs.fields import Field
 from svdlab.readers.logs.log import Log
 from svdlab.readers.logs.scale import without_strays
@@ -51,13 +52,16 @@ def latest_ratings(lines: Lines, remarks: Remarks) -> Log:
         }
         if times is None:
             remarks.doubts.append(
-                plural(
-                    "{count:,} repeated pair, such as user {user} and item {item}: the last rating "
-                    "was kept.",
-                    "{count:,} repeated pairs, such as user {user} and item {item}: the last "
-                    "rating was kept.",
-                    len(earlier),
-                    **example,
+                Advice(
+                    "repeated-ratings",
+                    plural(
+                        "{count:,} repeated pair, such as user {user} and item {item}: the last "
+                        "rating was kept.",
+                        "{count:,} repeated pairs, such as user {user} and item {item}: the last "
+                        "rating was kept.",
+                        len(earlier),
+                        **example,
+                    ),
                 )
             )
         else:
@@ -74,8 +78,14 @@ def latest_ratings(lines: Lines, remarks: Remarks) -> Log:
     kept = order[is_last]
     if (zeros := float(np.mean(pairs.values == 0))) > 0.3 and pairs.values.max() > 1:
         remarks.doubts.append(
-            msg(
-                "{share:.0%} of the ratings are 0. If 0 means unrated, switch that on.", share=zeros
+            Advice(
+                "zero-ratings",
+                msg(
+                    "{share:.0%} of the ratings are 0. If 0 means unrated, switch that on.",
+                    share=zeros,
+                ),
+                action=msg("0 means unrated"),
+                changes={"zero": True},
             )
         )
     times = None if times is None else times[kept]

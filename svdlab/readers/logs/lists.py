@@ -10,15 +10,20 @@ from svdcore import InputError
 from svdcore.arrays import Floats, Mask
 from svdcore.messages import listed, msg, plural
 from svdlab import limits
+from svdlab.advice import Advice
+from svdlab.matrix import Column, Kind
 from svdlab.readers.logs.entries import Lines, latest_ratings, summed_purchases
 from svdlab.readers.logs.fields import Field
 from svdlab.readers.logs.log import Log
 from svdlab.readers.logs.packed import are_packed, heads_baskets, unpacked
-from svdlab.readers.logs.roles import Columns
-from svdlab.readers.logs.times import read_times
+from svdlab.readers.logs.times import looks_like_times, read_times
+from svdlab.readers.options import find_column
 from svdlab.readers.remarks import Remarks
+from svdlab.readers.tables.grid import spread
 from svdlab.readers.tables.numbers import MISSING
 from svdlab.readers.tables.records import Records
+from svdlab.roles.logs import NONE, LogRoles
+from svdlab.roles.profile import Profile
 from svdlab.wording import quoted
 
 _NOBODY = re.compile(r"(?i)|guest|anonymous|unknown|ゲスト|非会員|不明")
@@ -26,14 +31,42 @@ _UNDONE = re.compile(
     r"(?i)(wc-)?(cancel(l?ed)?|refund(ed)?|return(ed)?|void(ed)?|failed)|(キャンセル|返品|取消|注文取消).*"
 )
 _ROUNDED_ID = re.compile(r"\d[.,]\d+E\+\d\d")
+_FIRST_LINES, _LATER_LINES = 5000, 500
+
+
+def log_roles(records: Records, chosen: Mapping[str, str]) -> LogRoles:
+    """Judged on the first lines, which show what recurs, and some from all over."""
+    names, body = records.names, records.body
+    rows = [*body[:_FIRST_LINES], *spread(body[_FIRST_LINES:], _LATER_LINES)]
+
+    def profile(column: int) -> Profile:
+        field = Field.of(records.grid.column(column, rows)).as_ids()
+        texts = [field.texts[code] for code in field.codes.tolist()]
+        kind: Kind = "date" if looks_like_times(field) else "text"
+        return Profile(names[column], Column(field.parsed(records.decimal), texts), kind)
+
+    places = {
+        role: None if name == NONE and NONE not in names else find_column(name, names)
+        for role, name in chosen.items()
+    }
+    return LogRoles(names, records.has_header, profile, places)
 
 
 def from_list(
-    columns: Columns, missing_code: float | None, remarks: Remarks, *, may_be_packed: bool
+    records: Records,
+    columns: LogRoles,
+    missing_code: float | None,
+    remarks: Remarks,
+    *,
+    may_be_packed: bool,
 ) -> Log:
     """`may_be_packed` lets the cell of an item hold a whole basket."""
-    records, roles = columns.records, columns.roles
-    users, items = columns.field("user"), columns.field("item")
+    roles = columns.roles
+
+    def field(role: str) -> Field | None:
+        return Field(*records.codes(roles[role])) if role in roles else None
+
+    users, items = field("user"), field("item")
     if not (users and items and len(records)) or roles["user"] == roles["item"]:
         raise InputError(
             msg("A list needs a column of users and one of items. Choose them, or the separator.")
@@ -44,14 +77,14 @@ def from_list(
     remarks.notes.append(roles_note(named))
     remarks.doubts += columns.doubts
 
-    orders, names, times = map(columns.field, ("order", "name", "time"))
+    orders, names, times = map(field, ("order", "name", "time"))
     users = users.as_ids()
     users = users.rewritten(["" if _NOBODY.fullmatch(text) else text for text in users.texts])
     users, items = _for_whole_order(users, orders), items.as_ids().or_else(names)
     _doubt_rounded_ids([*users.texts, *items.texts], remarks)
-    values = _values(columns, missing_code, remarks)
+    values = _values(records, roles, missing_code, remarks)
     usable = _usable(users, items, values, records, remarks)
-    if statuses := [_for_whole_order(status, orders) for status in columns.statuses()]:
+    if statuses := [_for_whole_order(Field(*records.codes(x)), orders) for x in columns.statuses()]:
         usable &= ~_undone(statuses, remarks)
     lines = Lines(users, items, values, read_times(times, remarks) if times else None).take(usable)
     is_bare = may_be_packed and "rating" not in roles and not names
@@ -90,17 +123,21 @@ def _for_whole_order(field: Field, orders: Field | None) -> Field:
 def _doubt_rounded_ids(ids: list[str], remarks: Remarks) -> None:
     if rounded := next(filter(_ROUNDED_ID.fullmatch, ids), None):
         remarks.doubts.append(
-            msg(
-                "Ids such as {id} were rounded by a spreadsheet, so different ones may have "
-                "merged. Export them again as text.",
-                id=quoted(rounded),
+            Advice(
+                "rounded-ids",
+                msg(
+                    "Ids such as {id} were rounded by a spreadsheet, so different ones may have "
+                    "merged. Export them again as text.",
+                    id=quoted(rounded),
+                ),
             )
         )
 
 
-def _values(columns: Columns, missing_code: float | None, remarks: Remarks) -> Floats:
+def _values(
+    records: Records, roles: Mapping[str, int], missing_code: float | None, remarks: Remarks
+) -> Floats:
     """NaN for a missing rating, and infinity for a cell that cannot be used."""
-    roles, records = columns.roles, columns.records
     if (column := roles.get("rating", roles.get("quantity"))) is None:
         return np.ones(len(records))
     values, kinds = records.numbers(column, remarks)
@@ -120,10 +157,13 @@ def _usable(users: Field, items: Field, values: Floats, records: Records, remark
     nobody = ~users.filled()
     if count := int(nobody.sum()):
         (remarks.doubts if 2 * count > len(nobody) else remarks.notes).append(
-            plural(
-                "Skipped {count:,} line that has no customer or user.",
-                "Skipped {count:,} lines that have no customer or user.",
-                count,
+            Advice(
+                "no-user",
+                plural(
+                    "Skipped {count:,} line that has no customer or user.",
+                    "Skipped {count:,} lines that have no customer or user.",
+                    count,
+                ),
             )
         )
     unrated = ~nobody & np.isnan(values)
@@ -139,13 +179,17 @@ def _usable(users: Field, items: Field, values: Floats, records: Records, remark
     if count := int(faulty.sum()):
         row = records.body[int(np.argmax(faulty))]
         remarks.doubts.append(
-            plural(
-                "Skipped {count:,} line without an item or a usable number, on {place}: {text}.",
-                "Skipped {count:,} lines without an item or a usable number, first on {place}: "
-                "{text}.",
-                count,
-                place=records.grid.place(row),
-                text=quoted(" | ".join(records.grid.cells(row))),
+            Advice(
+                "unusable-lines",
+                plural(
+                    "Skipped {count:,} line without an item or a usable number, on {place}: "
+                    "{text}.",
+                    "Skipped {count:,} lines without an item or a usable number, first on {place}: "
+                    "{text}.",
+                    count,
+                    place=records.grid.place(row),
+                    text=quoted(" | ".join(records.grid.cells(row))),
+                ),
             )
         )
     return ~(nobody | unrated | faulty)

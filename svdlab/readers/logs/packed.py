@@ -10,9 +10,9 @@ from svdcore.messages import msg
 from svdlab import limits
 from svdlab.readers.logs.entries import Lines
 from svdlab.readers.logs.fields import Field, as_id
-from svdlab.readers.logs.headings import headed
 from svdlab.readers.remarks import Remarks
 from svdlab.readers.tables.grid import spread
+from svdlab.roles.vocabulary import means
 from svdlab.wording import quoted
 
 _SAMPLE_CELLS = 5000
@@ -20,7 +20,7 @@ _SAMPLE_CELLS = 5000
 
 def heads_baskets(names: Sequence[str]) -> bool:
     """Such as "order,items"."""
-    return len(names) == 2 and 1 in headed("items", names)
+    return len(names) == 2 and means(names[1], "basket")
 
 
 def are_packed(cells: Sequence[str]) -> bool:

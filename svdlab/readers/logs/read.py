@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import replace
+from functools import partial
 from typing import Any
 
 from svdcore import InputError
@@ -10,16 +11,21 @@ from svdlab import limits
 from svdlab.readers.formats import ARRAY_FORMATS
 from svdlab.readers.grids import read_grid
 from svdlab.readers.logs.baskets import from_baskets, looks_like_baskets, may_be_baskets
-from svdlab.readers.logs.headings import KNOWN_HEADINGS
-from svdlab.readers.logs.lists import from_list
+from svdlab.readers.logs.lists import from_list, log_roles
 from svdlab.readers.logs.log import Log
-from svdlab.readers.logs.roles import ROLES, Columns
+from svdlab.readers.logs.other_kinds import (
+    naming_prose,
+    refuse_other_baskets,
+    refuse_other_list,
+    refuse_other_table,
+)
 from svdlab.readers.logs.table import from_table
 from svdlab.readers.matrices import matrix_in
 from svdlab.readers.options import parse_overrides
 from svdlab.readers.packing import Content, unpack
 from svdlab.readers.tables.records import find_records
 from svdlab.readers.tables.table import read_table
+from svdlab.roles.logs import ROLES
 from svdlab.wording import quoted
 
 LAYOUTS = {
@@ -60,15 +66,28 @@ def _in_layout(content: Content, layout: str | None, chosen: dict[str, str]) -> 
 
 def _from_rows(content: Content, layout: str | None, chosen: dict[str, str]) -> Log:
     """Each layout that is tried writes on its own copy of the remarks."""
-    is_list = bool(layout or chosen)
     untouched = replace(content, remarks=content.remarks.copy())
     grid, remarks = read_grid(content, limits.RATINGS), content.remarks.copy()
-    columns = Columns(find_records(grid, content.overrides, remarks, KNOWN_HEADINGS), chosen)
-    if not is_list and may_be_baskets(grid, columns):
+    records = find_records(grid, content.overrides, remarks, "log_heading")
+    columns = log_roles(records, chosen)
+    as_list = partial(from_list, records, columns, content.overrides.missing_code, remarks)
+    if layout or chosen:
+        return as_list(may_be_packed=not layout)
+    if may_be_baskets(grid, has_named_ids=columns.are_named):
         # Numbers inside the items' names must have no say in the separator.
         ragged = read_grid(untouched, limits.RATINGS, prose=True)
         if looks_like_baskets(ragged):
-            return from_baskets(ragged, untouched.remarks)
-    if is_list or columns.look_like_a_list(remarks):
-        return from_list(columns, content.overrides.missing_code, remarks, may_be_packed=not layout)
-    return from_table(read_table(grid, content.overrides, content.remarks))
+            log = from_baskets(ragged, untouched.remarks)
+            refuse_other_baskets(log, ragged)
+            return log
+    if columns.look_like_a_list(remarks.doubts):
+        with naming_prose(grid, unless=columns.are_named):
+            log = as_list(may_be_packed=True)
+        if not columns.are_named:
+            has_names = columns.lists_items_alone()
+            refuse_other_list(log, grid, has_header=records.has_header, has_item_names=has_names)
+        return log
+    with naming_prose(grid):
+        log = from_table(read_table(grid, content.overrides, content.remarks))
+    refuse_other_table(log, grid)
+    return log

@@ -1,26 +1,12 @@
-"""What a column of numbers says about itself: ratings or counts, and values off the scale."""
+"""Ratings that lie off their scale."""
 
 import numpy as np
 
 from svdcore.arrays import Floats, Mask
 from svdcore.messages import plural
+from svdlab.advice import Advice
 from svdlab.readers.logs.log import Log
 from svdlab.wording import quoted
-
-_WIDEST_SCALE = 100
-_ENOUGH_TO_SEE_SKEW = 20
-
-
-def looks_like_counts(values: Floats) -> bool:
-    """Ratings gather in the upper part of a short scale; counts at the bottom of a long one."""
-    usual = values[values != 0]
-    if not len(usual) or np.quantile(usual, 0.25) < 0:
-        return False
-    middle, high = np.median(usual), np.quantile(usual, 0.95, method="lower")
-    if high > _WIDEST_SCALE:
-        return True
-    mostly_ones = np.mean(usual == 1) > 0.4 and high > 1 and np.mean(usual >= high) < 0.15
-    return len(usual) >= _ENOUGH_TO_SEE_SKEW and bool(mostly_ones or middle < high / 4)
 
 
 def without_strays(log: Log) -> Log:
@@ -30,17 +16,20 @@ def without_strays(log: Log) -> Log:
         return log
     first, kept = int(np.argmax(stray)), log.take(~stray)
     kept.doubts.append(
-        plural(
-            "{count:,} rating far outside the scale of {low:g} to {high:g} was left out: "
-            "{value:g}, by user {user} for item {item}. Correct it in the file.",
-            "{count:,} ratings far outside the scale of {low:g} to {high:g} were left out, such "
-            "as {value:g}, by user {user} for item {item}. Correct them in the file.",
-            int(stray.sum()),
-            low=kept.data.values.min(),
-            high=kept.data.values.max(),
-            value=values[first],
-            user=quoted(log.users[users[first]]),
-            item=quoted(log.items[items[first]]),
+        Advice(
+            "stray-ratings",
+            plural(
+                "{count:,} rating far outside the scale of {low:g} to {high:g} was left out: "
+                "{value:g}, by user {user} for item {item}. Correct it in the file.",
+                "{count:,} ratings far outside the scale of {low:g} to {high:g} were left out, "
+                "such as {value:g}, by user {user} for item {item}. Correct them in the file.",
+                int(stray.sum()),
+                low=kept.data.values.min(),
+                high=kept.data.values.max(),
+                value=values[first],
+                user=quoted(log.users[users[first]]),
+                item=quoted(log.items[items[first]]),
+            ),
         )
     )
     return kept

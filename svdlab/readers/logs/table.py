@@ -6,9 +6,11 @@ from svdcore import InputError
 from svdcore.messages import msg
 from svdcore.recommenders.pairs import Pairs
 from svdlab import limits
+from svdlab.advice import Advice
 from svdlab.matrix import Matrix, distinct
 from svdlab.readers.logs.log import Log
-from svdlab.readers.logs.scale import looks_like_counts, without_strays
+from svdlab.readers.logs.scale import without_strays
+from svdlab.roles.series import looks_like_counts
 
 
 def from_table(matrix: Matrix, holds_ratings: bool | None = None) -> Log:
@@ -26,7 +28,10 @@ def from_table(matrix: Matrix, holds_ratings: bool | None = None) -> Log:
     is_rated = not looks_like_counts(values[given]) if holds_ratings is None else holds_ratings
     if holds_ratings is None and not is_rated:
         doubts.append(
-            msg("The numbers were read as counts. If they are ratings, change the layout.")
+            Advice(
+                "read-as-counts",
+                msg("The numbers were read as counts. If they are ratings, change the layout."),
+            )
         )
     if is_rated:
         layout = msg("Layout: a table with users as rows and items as columns.")

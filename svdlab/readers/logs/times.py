@@ -8,8 +8,10 @@ import pandas as pd
 
 from svdcore.arrays import Floats
 from svdcore.messages import msg
+from svdlab.advice import Advice
 from svdlab.readers.logs.fields import Field
 from svdlab.readers.remarks import Remarks
+from svdlab.readers.tables.numbers import is_number
 from svdlab.wording import quoted
 
 # Unix times from 1990 to 2100.
@@ -29,7 +31,9 @@ def looks_like_times(field: Field) -> bool:
     """Dates, or numbers of the size of Unix times."""
     texts = [text for text in field.texts[:200] if text.strip()]
     seconds = _seconds(texts, Remarks())
-    return bool(texts) and float(np.mean((seconds > _EARLIEST) & (seconds < _LATEST))) > 0.8
+    is_written = np.isfinite(seconds) & ~np.array(list(map(is_number, texts)), bool)
+    is_time = is_written | ((seconds > _EARLIEST) & (seconds < _LATEST))
+    return bool(texts) and float(is_time.mean()) > 0.8
 
 
 def read_times(field: Field, remarks: Remarks) -> Floats:
@@ -67,10 +71,13 @@ def _dates(texts: list[str], remarks: Remarks) -> Floats:
     is_open = days is month_first and np.array_equal(np.isnan(days), np.isnan(day_first))
     if is_open and (differ := (first != second) & (is_certain == 0)).any():
         remarks.doubts.append(
-            msg(
-                "Dates such as {date} were read with the month first. If the day comes first, "
-                "write them as year-month-day.",
-                date=quoted(texts[int(np.argmax(differ))]),
+            Advice(
+                "month-first",
+                msg(
+                    "Dates such as {date} were read with the month first. If the day comes first, "
+                    "write them as year-month-day.",
+                    date=quoted(texts[int(np.argmax(differ))]),
+                ),
             )
         )
     return np.asarray(days + clock)

@@ -5,6 +5,7 @@ from collections import Counter
 from dataclasses import replace
 
 from svdcore.messages import msg
+from svdlab.advice import Advice
 from svdlab.readers.remarks import Remarks
 from svdlab.readers.tables.grid import Grid
 from svdlab.readers.tables.numbers import MISSING_MARKS, is_number
@@ -37,6 +38,8 @@ def _without_repeated_tabs(grid: Grid, rows: list[int], remarks: Remarks) -> Gri
 
 def _with_whole_labels(grid: Grid, rows: list[int], remarks: Remarks) -> Grid:
     """A label such as New York was split at its space."""
+    if grid.quotes_first_column:
+        return grid
     labelled = [row for row in rows if not is_number(grid.cells(row, 1)[0])]
     tails = {row: tail for row in labelled if (tail := _number_tail(grid.cells(row)))}
     if 2 * len(tails) <= len(rows) or rows[-1] not in labelled:
@@ -47,13 +50,12 @@ def _with_whole_labels(grid: Grid, rows: list[int], remarks: Remarks) -> Grid:
         return grid
     remarks.notes.append(msg("Words before the numbers of a row are one label."))
     if numbered := [words for words in labels.values() if is_number(words[-1])]:
-        remarks.doubts.append(
-            msg(
-                "{label} was read as a row label, though it ends in a number. If that is a value, "
-                "the row is too long: correct the file.",
-                label=quoted(" ".join(numbered[0])),
-            )
+        doubt = msg(
+            "{label} was read as a row label, though it ends in a number. If that is a value, "
+            "the row is too long: correct the file.",
+            label=quoted(" ".join(numbered[0])),
         )
+        remarks.doubts.append(Advice("label-ends-in-number", doubt))
     lines = list(grid.rows)
     for row, words in labels.items():
         lines[row] = grid.joiner.join([" ".join(words), *grid.cells(row)[-width:]])

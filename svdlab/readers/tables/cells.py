@@ -2,27 +2,26 @@
 
 import csv
 import io
-from collections import Counter
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import lru_cache, partial
+from itertools import zip_longest
 
 import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from svdcore import InputError
 from svdcore.arrays import Floats
 from svdcore.messages import msg
-from svdlab import limits
 from svdlab.readers.expansion import LONG_CELL, Expansion
 from svdlab.readers.remarks import Remarks
 from svdlab.readers.tables import numbers
 from svdlab.readers.tables.grid import Grid, spread
 
-# Titles, headers and footnotes sit within these, where a blank must be told from a missing mark.
-HEAD_ROWS, _TAIL_ROWS = 40, 10
-_CHUNK_CELLS = 500_000
-_WIDEST_FOR_PANDAS = 6000
+# pandas cannot tell a blank from a missing mark, so the first rows are parsed cell by cell.
+_FIRST_ROWS = 10
+_CHUNK_CELLS, _DECIMAL_CELLS = 500_000, 2400
+_FEWEST_FOR_PANDAS, _WIDEST_FOR_PANDAS = 50, 6000
 _PLAIN = str.maketrans("", "", "0123456789eE+-.")
 _MISSING_FOR_PANDAS = [
     "",
@@ -48,19 +47,23 @@ class Cells:
         return (self.grid.cells(row) + [""] * self.width)[: self.width]
 
 
-def parse_cells(grid: Grid, decimal: str | None, remarks: Remarks) -> Cells:
-    width, total = _table_width(grid), len(grid.rows)
-    # Headers and labels are not charged, so a matrix right at the limit still passes.
-    limits.check_shape(max(total - 1, 1), max(width - 1, 1))
+def parse_cells(grid: Grid, width: int, decimal: str | None, remarks: Remarks) -> Cells:
+    total = len(grid.rows)
     Expansion(in_long_cells=sum(map(len, grid.rows)) - LONG_CELL * width * total).check()
-    decimal = decimal or numbers.choose_decimal(_marked_cells(grid), grid.separator, remarks)
-    remarks.notes.append(
-        msg("Decimal mark: point.") if decimal == "." else msg("Decimal mark: comma.")
-    )
+    decimal = decimal or numbers.choose_decimal(_marked_columns(grid), grid.separator, remarks)
+    if "decimal" not in grid.known:
+        is_point = decimal == "."
+        remarks.notes.append(
+            msg("Decimal mark: point.") if is_point else msg("Decimal mark: comma.")
+        )
     shape = total, width
     cells = Cells(grid, np.full(shape, np.nan), np.zeros(shape, np.uint8), decimal)
 
-    middle = range(HEAD_ROWS, total - _TAIL_ROWS) if width <= _WIDEST_FOR_PANDAS else range(0)
+    middle = (
+        range(_FIRST_ROWS, total)
+        if total > _FEWEST_FOR_PANDAS and width <= _WIDEST_FOR_PANDAS
+        else range(0)
+    )
     bulk = [row for row in middle if grid.counts[row] == width and "\0" not in grid.rows[row]]
     step = max(_CHUNK_CELLS // width, 500)  # pandas pays per column on every call
     for start in range(0, len(bulk), step):
@@ -73,25 +76,8 @@ def parse_cells(grid: Grid, decimal: str | None, remarks: Remarks) -> Cells:
     return cells
 
 
-def _table_width(grid: Grid) -> int:
-    """The commonest width of rows with numbers, or the header's if some such row reaches it."""
-    rows = range(len(grid.rows))
-    votes: Counter[int] = Counter()
-    for row in spread(rows, 100 if len(rows) < 1000 else 30):
-        ends = (
-            grid.rows[row].split(grid.joiner, 20)[:20] + grid.rows[row].rsplit(grid.joiner, 20)[1:]
-        )
-        votes[grid.counts[row]] += min(sum(map(numbers.is_number, set(ends))), 2)
-    width = votes.most_common(1)[0][0]
-    if grid.counts[0] > width and grid.counts[0] in grid.counts[1:] and grid.separator != " ":
-        return grid.counts[0]
-    if grid.separator != " " and grid.counts[0] > 20 * width:
-        raise InputError(msg("The first line is far longer than the rest. Check the separator."))
-    return width
-
-
-def _marked_cells(grid: Grid) -> list[str]:
-    """A sample of the cells of rows that hold a point or a comma."""
+def _marked_columns(grid: Grid) -> Iterator[Sequence[str]]:
+    """A sample of the rows, chiefly those that hold a point or a comma, by column."""
     marks = {".", ",", "．", "，"} - {grid.joiner}
     # A spread of the rows usually shows the marks; only if not are all rows searched.
     searches = (
@@ -99,8 +85,9 @@ def _marked_cells(grid: Grid) -> list[str]:
         for rows in (spread(grid.rows, 300), grid.rows)
     )
     rows = next(filter(None, searches), [])
-    sample = spread(rows, int(np.clip(3000 // max(grid.counts), 5, 300)))
-    return [cell for row in sample for cell in spread(row.split(grid.joiner), 1000)]
+    count = int(np.clip(_DECIMAL_CELLS // max(grid.counts), 5, 300))
+    sample = [*spread(rows, count), *spread(grid.rows, count // 4)] if rows else []
+    return zip_longest(*(spread(row.split(grid.joiner), 1000) for row in sample), fillvalue="")
 
 
 def _parse_plain(cells: Cells, row: int, texts: list[str], decimal: str) -> bool:

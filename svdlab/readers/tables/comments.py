@@ -6,11 +6,12 @@ from dataclasses import replace
 from itertools import pairwise
 
 from svdcore.messages import msg, plural
+from svdlab.advice import Advice
 from svdlab.readers.remarks import Remarks
-from svdlab.readers.tables.descriptions import are_types
+from svdlab.readers.tables.descriptions import are_types, are_units
 from svdlab.readers.tables.grid import Grid
 from svdlab.readers.tables.numbers import MISSING_MARKS, is_number
-from svdlab.readers.tables.patterns import names_rows
+from svdlab.roles.vocabulary import means
 from svdlab.wording import quoted
 
 _MARK = re.compile(r'\s*"?(#+|%+|//|[!^@]|\*(?= +[^\W\d]))\s*')
@@ -78,12 +79,14 @@ def _agrees(grid: Grid, row: int, typical: int, numbers: list[int]) -> bool:
 
 
 def _marked_header(grid: Grid, first: int, marked: set[int]) -> dict[int, str]:
-    """The marked rows of names and of types around the `first` plain row, without their marks."""
+    """The marked names, units and types around the `first` plain row, without their marks."""
     near = marked & {first - 1, first + 1}
     header = {row: types for row in near if (types := _types_in(grid, row))}
-    above = min([first, *header]) - 1
-    if above >= 0 and (names := _header_in(grid, above, first)):
-        header[above] = names
+    for above in reversed(range(min([first, *header]))):
+        if names := _header_in(grid, above, first):
+            header[above] = names
+        if not (names and are_units(names.split(grid.joiner))):
+            break
     return header
 
 
@@ -106,7 +109,7 @@ def _header_in(grid: Grid, row: int, below: int) -> str | None:
     is_full = len(cells) == grid.counts[below] > 1 and all(map(str.strip, cells[1:]))
     has_numbers = sum(map(is_number, values)) >= max(needed, 1)
     are_words = not any(map(is_number, cells[:_INSPECTED_CELLS]))
-    is_named = any(map(names_rows, cells[: 1 if grid.separator == " " else 6]))
+    is_named = any(means(cell, "corner") for cell in cells[: 1 if grid.separator == " " else 6])
     is_names = (are_words or is_named) and ":" not in cells[0] and not is_marked(names)
     return names if is_full and has_numbers and is_names else None
 
@@ -126,24 +129,22 @@ def _comments_at_edge(grid: Grid, run: range, unlike: set[int], remarks: Remarks
         return set(run)
     if all(_LABEL.match(grid.rows[row]) for row in run):
         return set()
-    remarks.doubts.append(
-        msg(
-            "{place}, {text}, was skipped as a comment, though it looks like a row. If it is one, "
-            "remove the mark at its start.",
-            place=grid.opening_place(run[0]),
-            text=quoted(grid.cells(run[0], 1)[0]),
-        )
+    doubt = msg(
+        "{place}, {text}, was skipped as a comment, though it looks like a row. If it is one, "
+        "remove the mark at its start.",
+        place=grid.opening_place(run[0]),
+        text=quoted(grid.cells(run[0], 1)[0]),
     )
+    remarks.doubts.append(Advice("row-as-comment", doubt))
     return set(run)
 
 
 def _doubt_interruption(grid: Grid, inside: list[int], remarks: Remarks) -> None:
     runs = (row for row, after in pairwise(inside) if after == row + 1)
     if (start := next(runs, None)) is not None:
-        remarks.doubts.append(
-            msg(
-                "Comments from {place} on interrupt the rows, which were read as one table. If "
-                "they start another, keep one table to a file.",
-                place=grid.place(start),
-            )
+        doubt = msg(
+            "Comments from {place} on interrupt the rows, which were read as one table. If "
+            "they start another, keep one table to a file.",
+            place=grid.place(start),
         )
+        remarks.doubts.append(Advice("comments-inside", doubt))

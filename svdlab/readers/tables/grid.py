@@ -11,6 +11,7 @@ import numpy as np
 from svdcore import InputError
 from svdcore.arrays import Indices
 from svdcore.messages import msg, plural
+from svdlab.matrix import Kind
 
 T = TypeVar("T")
 
@@ -23,7 +24,8 @@ class Grid:
 
     `separator` is the one in the text, and empty for other formats. `last_lines` gives the last
     line of each row that spans several, by its first. `known` holds the overrides that the
-    format itself settles.
+    format itself settles, `kinds` the columns whose type it states, and `orders` the levels of its
+    ordered categories.
     """
 
     rows: list[str]
@@ -33,11 +35,31 @@ class Grid:
     quotes_first_column: bool = False
     last_lines: Mapping[int, int] = field(default_factory=dict)
     known: Mapping[str, Any] = field(default_factory=dict)
+    kinds: Mapping[int, Kind] = field(default_factory=dict)
+    orders: Mapping[int, tuple[str, ...]] = field(default_factory=dict)
+
+    @classmethod
+    def of_typed_rows(
+        cls,
+        rows: list[str],
+        label_count: int | None,
+        kinds: Mapping[int, Kind],
+        orders: Mapping[int, tuple[str, ...]],
+    ) -> "Grid":
+        """For a format that leaves nothing open. Its names are row 0, so the rows count from 1."""
+        known = {"skip_rows": 0, "skip_footer": 0, "header_rows": 1, "decimal": "."}
+        known["label_columns"] = label_count or None
+        return cls(rows, np.arange(len(rows)), known=known, kinds=kinds, orders=orders)
 
     @cached_property
     def counts(self) -> list[int]:
         """How many cells each row has."""
         return _cell_counts(self.rows, self.joiner)
+
+    @cached_property
+    def widths(self) -> Indices:
+        """`counts`, for comparing all rows at once."""
+        return np.fromiter(self.counts, np.intp, len(self.rows))
 
     def cells(self, row: int, most: int = -1) -> list[str]:
         cells = self.rows[row].split(self.joiner, most)
@@ -60,8 +82,12 @@ class Grid:
     def keep(self, rows: Sequence[int]) -> "Grid":
         if len(rows) == len(self.rows):
             return self
-        numbers = self.line_numbers[np.asarray(rows, dtype=np.intp)]
-        return replace(self, rows=[self.rows[row] for row in rows], line_numbers=numbers)
+        places = np.fromiter(rows, np.intp, len(rows))
+        texts = list(map(self.rows.__getitem__, rows))
+        kept = replace(self, rows=texts, line_numbers=self.line_numbers[places])
+        if "counts" in vars(self):  # counting again would cost a pass over the text
+            vars(kept)["counts"] = self.widths[places].tolist()
+        return kept
 
     def place(self, row: int) -> str:
         """Where the user finds a row, for the middle of a sentence."""

@@ -1,110 +1,77 @@
 """A last look at the cells that were read, for anything that deserves a doubt."""
 
-import re
-
 import numpy as np
-from numpy.typing import NDArray
 
 from svdcore import InputError
-from svdcore.arrays import Floats, Mask
-from svdcore.messages import listed, msg, plural
+from svdcore.arrays import Mask
+from svdcore.messages import msg
+from svdlab.advice import Advice, Cell
+from svdlab.matrix import Matrix
+from svdlab.readers.assembly import columns_of
 from svdlab.readers.remarks import Remarks
+from svdlab.readers.tables import odd_cells
 from svdlab.readers.tables.body import Body
-from svdlab.readers.tables.columns import Roles
-from svdlab.readers.tables.grid import Grid
+from svdlab.readers.tables.layout import Layout
 from svdlab.readers.tables.numbers import FLAGGED, NUMBER, OTHER_MARK, PERCENT, WORD
+from svdlab.roles.profile import is_padded
 from svdlab.wording import quoted
 
 
-def inspect_cells(
-    body: Body, roles: Roles, values: Floats, kinds: NDArray[np.uint8], remarks: Remarks
-) -> None:
-    def first(mask: Mask) -> str:
-        return _located(body, roles, mask)[0]
+def inspect_cells(body: Body, matrix: Matrix) -> None:
+    values, kinds = matrix.values, columns_of(body.kinds, matrix._reading.used)
+
+    def doubt(code: str, mask: Mask) -> None:
+        if count := int(np.count_nonzero(mask)):
+            matrix.doubts.append(odd_cells.cell_doubt(code, _located(body, matrix, mask), count))
 
     if (infinite := np.isinf(values)).any():
         raise InputError(
             msg(
                 "{cell} is infinite. Replace it with a number, or leave it blank.",
-                cell=first(infinite),
+                cell=_located(body, matrix, infinite)[0].description,
             )
         )
-    if (stray := kinds == WORD).any():
-        remarks.doubts.append(
-            plural(
-                "{count:,} cell among the numbers could not be read, and became missing: {cells}. "
-                "Correct the file if that is not intended.",
-                "{count:,} cells among the numbers could not be read, and became missing: {cells}. "
-                "Correct the file if that is not intended.",
-                stray.sum(),
-                cells=listed(_located(body, roles, stray)),
-            )
-        )
-    if kinds.max() <= NUMBER:
+    doubt(odd_cells.UNREAD, kinds == WORD)
+    if kinds.max(initial=0) <= NUMBER:
         return
-    if (odd := kinds == OTHER_MARK).any():
-        remarks.doubts.append(
-            msg(
-                "The file mixes decimal points and commas: {cell} was read as {value:g}. Check "
-                "such cells in the preview.",
-                cell=first(odd),
-                value=values[odd][0],
-            )
-        )
-    if (flagged := kinds == FLAGGED).any():
-        remarks.doubts.append(
-            msg(
-                "Marks after numbers were taken for footnotes: {cell} was read as {value:g}. If "
-                "they mean something else, correct the file.",
-                cell=first(flagged),
-                value=values[flagged][0],
-            )
-        )
+    doubt(odd_cells.OTHER_DECIMAL, kinds == OTHER_MARK)
+    doubt(odd_cells.FOOTNOTE, kinds == FLAGGED)
     if (percents := (kinds == PERCENT).any(axis=0)).any():
-        remarks.notes.append(msg("Percentages are fractions of 1: 12% is 0.12."))
-        if (bare := (kinds == NUMBER) & percents & (values != 0)).any():
-            remarks.doubts.append(
-                msg(
-                    "{cell} has no % sign, unlike others in its column, and was not divided by "
-                    "100. Write the column one way.",
-                    cell=first(bare),
-                )
-            )
+        matrix.notes.append(msg("Percentages are fractions of 1: 12% is 0.12."))
+        doubt(odd_cells.NO_PERCENT, (kinds == NUMBER) & percents & (values != 0))
 
 
-def _located(body: Body, roles: Roles, mask: Mask) -> list[str]:
-    """The first few cells of the matrix that `mask` picks, each with its place in the file."""
-    found: list[str] = []
-    for i, j in zip(*np.unravel_index(np.flatnonzero(mask)[:5], mask.shape), strict=True):
-        row, column = body.layout.body[i], roles.numbers[j]
-        place = body.cells.grid.place(row)
-        if roles.labels and (label := body.texts(roles.labels[0])[i]):
-            place = msg("{place} ({label})", place=place, label=quoted(label))
-        found.append(
-            msg(
-                "{text} at {place}, column {name}",
-                text=quoted(body.cells.texts(row)[column]),
-                place=place,
-                name=quoted(body.names[column]) if body.has_header else column + 1,
-            )
+def _located(body: Body, matrix: Matrix, mask: Mask) -> list[Cell]:
+    """The first cells of the matrix that `mask` picks, each with its place in the file."""
+    found, reading = [], matrix._reading
+    first = np.flatnonzero(mask)[: odd_cells.MOST_TRACKED]
+    for i, j in zip(*np.unravel_index(first, mask.shape), strict=True):
+        row, column = int(i), reading.used[j]
+        description = msg(
+            "{text} at {place}, column {name}",
+            text=quoted(body.cells.texts(row)[column]),
+            place=body.cells.grid.place(row),
+            name=quoted(matrix.col_labels[j]) if reading.has_header else column + 1,
         )
+        found.append(Cell(int(i), reading.columns[column], float(matrix.values[i, j]), description))
     return found
 
 
-def doubt_comma(grid: Grid, rows: list[int], remarks: Remarks) -> None:
+def doubt_comma(layout: Layout, remarks: Remarks) -> None:
     """Lines such as 1,234 or 3,05 may be single numbers rather than two cells."""
-    if grid.separator != "," or max(grid.counts) != 2:
+    grid, rows = layout.pattern.grid, layout.body
+    if grid.separator != "," or layout.pattern.width != 2 or layout.header:
         return
-    lines = [",".join(grid.cells(row)) for row in rows[:1000]]
-    has_two_names = rows[0] > 0 and grid.counts[rows[0] - 1] == 2
-    if has_two_names or not all(re.fullmatch(r"-?\d+,\d+", line) for line in lines):
+    pairs = [grid.cells(row) for row in rows[:1000]]
+    if not all(len(x) == 2 and x[0].removeprefix("-").isdigit() and x[1].isdigit() for x in pairs):
         return
-    grouped = all(re.fullmatch(r"-?[1-9]\d{0,2},\d{3}", line) for line in lines)
-    if rows[0] or grouped or any(re.search(r",0\d", line) for line in lines):
+    are_thousands = all(len(high.lstrip("-")) <= 3 == len(low) for high, low in pairs)
+    if rows.start or are_thousands or any(is_padded(low) for _, low in pairs):
+        text = msg(
+            "Each line was read as two cells, but could be one number with a comma in it. If so, "
+            "set the separator to semicolon."
+        )
+        changes = {"separator": "semicolon"}
         remarks.doubts.append(
-            msg(
-                "{line} was read as two cells, but could be one number. If so, set the separator "
-                "to semicolon.",
-                line=quoted(lines[0]),
-            )
+            Advice("comma", text, action=msg("Read as one number"), changes=changes)
         )

@@ -44,7 +44,7 @@ def split_lines(
     remarks.notes.append(
         _SEPARATOR_NOTES.get(separator) or msg("Separator: {mark}.", mark=quoted(separator))
     )
-    is_quoted = all(line.startswith('"') and line.count('"') < 8 for line in sample[1:])
+    is_quoted = all(line.startswith('"') for line in sample[1:])
     quoted_marks = {int(grid.line_numbers[row]) for row in marked if grid.rows[row][0] == '"'}
     grid = _split(replace(grid, separator=separator, quotes_first_column=is_quoted))
     grid = _without_padding_rows(grid)

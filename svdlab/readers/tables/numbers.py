@@ -6,6 +6,7 @@ import unicodedata
 from collections.abc import Iterable
 
 from svdcore.messages import msg
+from svdlab.advice import Advice
 from svdlab.readers.remarks import Remarks
 from svdlab.readers.typed import maths_in_cell
 from svdlab.wording import quoted
@@ -48,6 +49,7 @@ _LABEL = re.compile(
 # Statistics offices mark a value as provisional, estimated and so on. None of these is a unit.
 _FLAG = re.compile(r"(.*[\d:])(?: [bcdenpruz]{1,3}|\*{1,3}| ?[†‡]| ?\[[a-z]\]| ?\([a-z]\))")
 _LONGEST_NUMBER = 400
+_DECISIVE_LEAD = 500  # cells, which is more than one column of a sample has
 
 
 def parse_cell(cell: str, decimal: str = ".") -> tuple[float, int]:
@@ -98,31 +100,47 @@ def _dressed(found: re.Match[str], decimal: str) -> tuple[float, int]:
     return math.nan, WORD
 
 
-def choose_decimal(cells: Iterable[str], separator: str, remarks: Remarks) -> str:
+def choose_decimal(columns: Iterable[Iterable[str]], separator: str, remarks: Remarks) -> str:
     """The mark that most cells can only be read with. `1,234` and `1.234` fit both."""
-    votes, open_cell, has_hundreds = {".": 0, ",": 0}, "", False
-    for cell in cells:
-        if found := _DRESSED.fullmatch(cell[:_LONGEST_NUMBER].translate(_PLAIN_CHARACTERS).strip()):
-            digits = found["digits"]
+    votes, open_cell, has_hundreds, is_grouped = {".": 0, ",": 0}, "", False, False
+    for cells in columns:
+        found = (
+            _DRESSED.fullmatch(x[:_LONGEST_NUMBER].translate(_PLAIN_CHARACTERS).strip())
+            for x in cells
+        )
+        written = [number["digits"] for number in found if number]
+        for digits in written:
             fits = [mark for mark in ".," if _DIGITS[mark].fullmatch(digits)]
-            has_hundreds |= len(digits) == 3 and digits.isdigit()
             if len(fits) == 1:
                 votes[fits[0]] += 1
-            elif fits and ("," in digits or ("." in digits and not open_cell)):
-                open_cell = open_cell if "," in open_cell else digits
+            elif (
+                fits
+                and "," not in open_cell
+                and ("," in digits or ("." in digits and not open_cell))
+            ):
+                open_cell = digits
+        if abs(votes["."] - votes[","]) > _DECISIVE_LEAD:
+            break
+        # No measurement jumps from 987 to 1.234, but many go on to 1,234.
+        if any(len(digits) == 3 and digits.isdigit() for digits in written):
+            has_hundreds = True
+            is_grouped |= separator == "," or any("," in digits for digits in written)
     if any(votes.values()) or not open_cell:
         return "," if votes[","] > votes["."] else "."
-    decimal = "," if "," in open_cell and separator == ";" else "."
-    if "," in open_cell or separator == ";" or (has_hundreds and separator != ","):
-        other = "," if decimal == "." else "."
+    if is_grouped and separator != ";":
+        return "."
+    decimal, other = (",", ".") if "," in open_cell and separator == ";" else (".", ",")
+    if "," in open_cell or separator == ";" or has_hundreds:
+        doubt = msg(
+            "{cell} was read as {value:g}, but could mean {other:g}. If so, change the "
+            "decimal mark.",
+            cell=quoted(open_cell),
+            value=parse_cell(open_cell, decimal)[0],
+            other=parse_cell(open_cell, other)[0],
+        )
+        action = msg("Read it the other way")
         remarks.doubts.append(
-            msg(
-                "{cell} was read as {value:g}, but could mean {other:g}. If so, change the "
-                "decimal mark.",
-                cell=quoted(open_cell),
-                value=parse_cell(open_cell, decimal)[0],
-                other=parse_cell(open_cell, other)[0],
-            )
+            Advice("decimal-mark", doubt, action=action, changes={"decimal": other})
         )
     return decimal
 

@@ -11,14 +11,21 @@ import math
 import operator
 import re
 import unicodedata
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from enum import Enum, auto
 from fractions import Fraction
 
 from svdcore.errors import InputError, message_of
 from svdcore.messages import msg, sentences
-from svdlab.readers.typed.arithmetic import Number, calculated, numeral, power, square_root
+from svdlab.readers.typed.arithmetic import (
+    Number,
+    as_exact,
+    calculated,
+    numeral,
+    power,
+    square_root,
+)
 from svdlab.wording import quoted
 
 DEEPEST = 40
@@ -43,10 +50,13 @@ _CHARACTERS = {code: code - 0xFEE0 for code in range(0xFF01, 0xFF5F)} | {
     ord("’"): ord("'"),
 }
 _SUPERSCRIPTS = str.maketrans("⁻⁰¹²³⁴⁵⁶⁷⁸⁹", "-0123456789")
+_DISPLAYS = "equation|displaymath|math|align|aligned|flalign|eqnarray|gather|gathered|split|center"
+_YEN_COMMAND = re.compile("[¥￥](?:begin|[dt]?frac|sqrt)")
 # (what the text must hold for the pattern to be worth a search, pattern, plain spelling)
 _SPELLINGS = [
     ("\\", r"(\\\\)|\\(?:left|right|[bB]igg?[lr]?|displaystyle|!)(?![a-z])", r"\1"),
-    ("\\", r"\\h?phantom\{[^{}]*\}|\\(?:begin|end)\{(?:equation|displaymath)\*?\}", ""),
+    ("\\", r"\\(?:h?phantom|label|tag\*?)\{[^{}]*\}|\\no(?:number|tag)", ""),
+    ("\\", rf"\\(?:begin|end) *\{{(?:{_DISPLAYS})\*?\}}", ""),
     ("\\", r"\^\{?(?:\\top|\\intercal|\\(?:math|text)[a-z]* ?(?:T|\{T\}))\}?", "^T"),
     ("\\", r"(\\\\)|\\(?:[,;: ]|q?quad)|~", r"\1 "),
     ("\\", r"\\(?:cdot|times)(?![a-z])", "*"),
@@ -104,6 +114,8 @@ def plain_spelling(text: str) -> str:
             text.translate(_CHARACTERS),
         )
         text = re.sub("[¼-¾⅓-⅞]", _vulgar_fraction, text)
+        if _YEN_COMMAND.search(text):  # a Japanese keyboard's backslash
+            text = re.sub("[¥￥]", r"\\", text)
     for mark, pattern, plain in _SPELLINGS:
         if mark in text:
             text = re.sub(pattern, plain, text)
@@ -202,29 +214,30 @@ class Cursor:
                 return value
 
     def _signed(self, divisor: bool = False) -> Number:
-        value: Number = self._sign() * self._power()
+        value = self._with_sign(self._power)
         while self.sees(_TOUCHING_FACTOR):
             if divisor and self.sees(_OPENING):
                 raise InputError(msg("It could mean two things. Add brackets or a *."))
             value = calculated(operator.mul, value, self._power())
         return value
 
-    def _sign(self) -> int:
+    def _with_sign(self, read: Callable[[], Number]) -> Number:
         signs = "".join(sign[1] for sign in iter(lambda: self.take(_SIGN), None))
-        return -1 if signs.count("-") % 2 else 1
+        return calculated(operator.neg, read()) if signs.count("-") % 2 else read()
 
     def _power(self) -> Number:
         with self._nested():
             base = self._atom()
             if self.take(_RAISED):
-                return calculated(power, base, self._sign() * self._power())
+                return calculated(power, base, as_exact(self._with_sign(self._power)))
             return base
 
     def _atom(self) -> Number:
         if digits := self.take(_NUMERAL):
             if self.sees(_LATEX_FRACTION):  # 2½ or 2·½
                 raise InputError(msg("It could mean two things. Add brackets or a *."))
-            return numeral(digits[0]) / (100 if self.take(_PERCENT) else 1)
+            value = numeral(digits[0])
+            return calculated(operator.truediv, value, 100) if self.take(_PERCENT) else value
         if bracket := self.take(_OPENING):
             self.take(_SPACE)
             value = self._sum(Spaces.NOTHING)
@@ -233,9 +246,9 @@ class Cursor:
             return value
         if self.take(_ROOT):
             with self._nested():
-                return square_root(self._sign() * self._atom())
+                return calculated(square_root, self._with_sign(self._atom))
         if self.take(_LATEX_ROOT):
-            return square_root(self._group())
+            return calculated(square_root, self._group())
         if self.take(_LATEX_FRACTION):
             return calculated(operator.truediv, self._group(), self._group())
         if not (name := self.take(_NAME)):

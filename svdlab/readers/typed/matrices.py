@@ -10,10 +10,12 @@ import numpy as np
 from svdcore.errors import InputError, message_of
 from svdcore.messages import msg, sentences
 from svdlab import limits
+from svdlab.advice import Advice
 from svdlab.matrix import Matrix, unlabelled
 from svdlab.readers.typed.arithmetic import Number, calculated
 from svdlab.readers.typed.brackets import squared
 from svdlab.readers.typed.entries import Cursor, plain_spelling, whole_entry
+from svdlab.readers.typed.latex import formula_in, holds_matrix
 from svdlab.readers.typed.rows import LONGEST_EXERCISE, Rows, bare_rows, bracketed_rows, latex_rows
 from svdlab.wording import quoted
 
@@ -33,9 +35,7 @@ _OPENING = re.compile(
     r"|[\w.]*(?:array|[Mm]atrix|mat|tensor)\(|MatrixForm\[)\s*)?"
     r"(?=(?:(?<!Sqrt)\[|\{(?=\s*\{)|(?<![\w}^])\{)(?![\s\[{]*[\"'])))"
 )
-_ENDING = re.compile(
-    r"[\]}](?:[\s);.]*|\s*(?:[*/^.'ᵀ)]|[-+] |,\s*dtype)[^\n]*|,?\s*\]|\s*\).*)\Z|\\end *\{"
-)
+_ENDING = re.compile(r"[\]}](?:[\s);.]*|\s*(?:[*/^.'ᵀ)]|[-+] |,\s*dtype)[^\n]*|,?\s*\]|\s*\).*)\Z")
 _AFTER = re.compile(
     r"(?:,\s*dtype=[\w.]+)?[\s)\]]*+(?P<transposed>\.?'|\.T|ᵀ|\^\{?T\}?)?\s*+"
     r"(?:// *MatrixForm|\.?(?P<factor>[*/][^;]+))?[\s;.]*"
@@ -67,31 +67,44 @@ def read_typed(lines: list[str]) -> Matrix | None:
     note = msg("Format: a matrix written as code, without labels.")
     matrix = unlabelled(values.reshape(len(rows), -1), note)
     if _DECIMAL_COMMAS.fullmatch("\n".join(lines[:3]).strip()):
-        matrix.doubts.append(
-            msg(
-                "Semicolons were read as the ends of rows. If this is one row with decimal "
-                "commas, set the separator to semicolon."
-            )
+        doubt = msg(
+            "Semicolons were read as the ends of rows. If this is one row with decimal "
+            "commas, set the separator to semicolon."
         )
+        matrix.doubts.append(Advice("semicolon-rows", doubt))
     return matrix
 
 
 def typed_rows(lines: list[str], *, bare: bool = False) -> Rows | None:
     """The entries, as fractions where they are. `bare` takes any lines without labels as rows."""
-    if not (bare or _may_be_typed(lines)):
+    is_latex = any(map(holds_matrix, lines))
+    if not (bare or is_latex or _may_be_typed(lines)):
         return None
     text = plain_spelling("\n".join(line for line in lines if line[:3] != "```")).strip()
     text = text.removesuffix("\n>>")  # MATLAB's next prompt
-    if "\\" in text:
-        text = _MATH_MODE.sub("", text).strip()
-    body = _NAME.sub("", text, count=1)
-    rows = _read(squared(body) if len(body) <= LONGEST_EXERCISE else body, bare, body != text)
+    rows = _in_latex(formula_in(text)) if is_latex else _in_code(text, bare)
     if rows is None:
         return None
     if not rows:
         raise InputError(msg("The matrix has no entries. Type some, such as [1 2; 3 4]."))
     limits.check_shape(len(rows), len(rows[0]))
     return rows
+
+
+def _in_latex(formula: str) -> Rows:
+    opening = _OPENING.match(formula[:_GLANCE])
+    if not (opening and opening["latex"]):
+        raise InputError(
+            msg("The LaTeX at {text} cannot be read. Give the matrix alone.", text=quoted(formula))
+        )
+    return _enclosed(formula, opening)
+
+
+def _in_code(text: str, bare: bool) -> Rows | None:
+    if "\\" in text:
+        text = _MATH_MODE.sub("", text).strip()
+    body = _NAME.sub("", text, count=1)
+    return _read(squared(body) if len(body) <= LONGEST_EXERCISE else body, bare, body != text)
 
 
 def _may_be_typed(lines: list[str]) -> bool:
@@ -106,7 +119,7 @@ def _may_be_typed(lines: list[str]) -> bool:
 def _read(text: str, bare: bool, named: bool) -> Rows | None:
     if opening := _OPENING.match(text[:_GLANCE]):
         code = _COMMENT.sub("", text).rstrip() if "%" in text or "#" in text else text
-        if opening["latex"] or _ENDING.search(code[-_GLANCE:]) or _UNCLOSED.match(code):
+        if _ENDING.search(code[-_GLANCE:]) or _UNCLOSED.match(code):
             return _enclosed(code, opening)
     if _PRINTED_FACTOR.match(text) or _PRINTED_COLUMNS.match(text):
         return _printed(text)

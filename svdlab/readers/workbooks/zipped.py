@@ -11,6 +11,7 @@ from svdlab.readers.formats import open_zip, read_member
 from svdlab.readers.workbooks.extents import Extent
 
 _REFERENCE = re.compile(r"\$?([A-Za-z]{1,7})\$?(\d+)")
+_SMALLEST_CELL = len('<c r="A1"><v>1</v></c>')
 
 
 def check_zipped(data: bytes) -> None:
@@ -28,6 +29,7 @@ def check_zipped(data: bytes) -> None:
         start = read_member(archive, name, 64).lstrip(b"\xef\xbb\xbf \t\r\n")
         is_sheets = name.lower() == "content.xml"
         if is_sheets or (is_excel and start.startswith(b"<") and not name.endswith(".vml")):
+            excel.room = archive.getinfo(name).file_size // _SMALLEST_CELL
             walker = open_document if is_sheets else excel
             parser = expat.ParserCreate()
             parser.buffer_text = True
@@ -38,11 +40,25 @@ def check_zipped(data: bytes) -> None:
     excel.check_strings()
 
 
+def place_of(reference: str) -> tuple[int, int] | None:
+    """
+    >>> place_of("AB7")
+    (7, 28)
+    """
+    if not (found := _REFERENCE.match(reference)):
+        return None
+    column = 0
+    for letter in found[1].upper():
+        column = 26 * column + ord(letter) - ord("A") + 1
+    return int(found[2]), column
+
+
 class _Excel:
     """A text is stored once, in a list, and each cell holds its index."""
 
     def __init__(self) -> None:
         self.extent, self.row, self.column = Extent(), 0, 0
+        self.room = 0  # the most cells that the part at hand could hold
         self.lengths: list[int] = []
         self.uses: Counter[int] = Counter()
         self.tag, self.in_string, self.is_shared = "", False, False
@@ -50,7 +66,8 @@ class _Excel:
     def start(self, tag: str, attributes: dict[str, str]) -> None:
         self.tag = name = tag.rpartition(":")[2]
         if name == "c":
-            self._move_to(attributes.get("r", ""))
+            place = place_of(attributes.get("r", ""))
+            self.row, self.column = place or (self.row, self.column + 1)
             self.is_shared = attributes.get("t") == "s"
         elif name in ("v", "is"):
             self.extent.reach(self.row, self.column)
@@ -59,6 +76,10 @@ class _Excel:
         elif name == "si":
             self.in_string = True
             self.lengths.append(0)
+        elif name == "dimension":  # formats alone can stretch it, so the size must agree
+            rows, columns = place_of(attributes.get("ref", "").rpartition(":")[2]) or (0, 0)
+            if rows * columns <= self.room:
+                Extent().reach(rows, columns)
         elif name == "sheetData":
             self.extent.next_sheet()
             self.row, self.column, self.in_string = 0, 0, False
@@ -75,14 +96,6 @@ class _Excel:
         for index, length in enumerate(self.lengths):
             expansion.add(length, self.uses[index])
         expansion.check()
-
-    def _move_to(self, reference: str) -> None:
-        if found := _REFERENCE.match(reference):
-            self.row, self.column = int(found[2]), 0
-            for letter in found[1].upper():
-                self.column = 26 * self.column + ord(letter) - 64
-        else:
-            self.column += 1
 
 
 class _OpenDocument:

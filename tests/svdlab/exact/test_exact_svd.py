@@ -14,14 +14,14 @@ from sympy import Matrix, sqrt
 from svdcore import InputError, svd
 from svdlab.exact.decomposition import decompose_exactly
 from svdlab.exact.notation import Notation
-from svdlab.exact.solution import worked_solution
 from svdlab.exact.surds import Surd, over_root, rational_root, root
 from svdlab.exact.symbolic import exact_svd
-from svdlab.exports.latex import latex_document
 from svdlab.figures.formulas import Formulas
 from svdlab.locale import speaking
 from svdlab.readers.answers import read_entries
 from svdlab.readers.typed import read_entry
+from svdlab.studies.derivation.latex import latex_document
+from svdlab.studies.derivation.worked_solution import worked_solution
 
 SHEARS = "[1 1 0 0; 0 1 0 0; 0 0 1 1; 0 0 0 1]"
 TEXTS = [

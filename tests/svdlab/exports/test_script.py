@@ -3,14 +3,16 @@ import runpy
 import numpy as np
 import pytest
 from numpy.testing import assert_allclose, assert_array_equal
+from scipy import sparse
 
 from svdlab import read_matrix
 from svdlab.analysis import analyse
 from svdlab.exports import script
-from svdlab.exports.decomposition import decomposition_files
+from svdlab.matrix import unlabelled
 from svdlab.shaping.options import ShapingOptions
 from svdlab.shaping.pipeline import shape
 from svdlab.shaping.table import Step, Table
+from svdlab.studies.decompose.files import decomposition_files
 from tests.samples import labelled_csv
 
 COUNTS = np.random.default_rng(0).integers(1, 90, (9, 5)).astype(float)
@@ -58,6 +60,24 @@ def test_the_script_alone_saves_the_factors_and_prints_the_error_on_screen(
     assert_allclose(Vt[:3], analysis.result.Vt[:3], atol=1e-9)
     assert_allclose(Ak, read_matrix(files["Ak.csv"]()).values, atol=1e-9)
     assert float(capsys.readouterr().out.split()[-1]) == pytest.approx(analysis.errors[2])
+
+
+@pytest.mark.parametrize("scale", [1, 1e-200, 1e200])
+@pytest.mark.parametrize("prep", ["none", "center", "standardize"])
+@pytest.mark.parametrize(
+    ("form", "options"),
+    [(sparse.csr_array, {}), (np.array, {"most_variable": 6}), (np.array, {"transform": "snv"})],
+)
+def test_the_script_agrees_at_any_scale_and_beside_a_constant_column(
+    tmp_path, form, options, prep, scale
+):
+    A = sparse.random_array((900, 7), density=0.3, rng=0).toarray() * np.arange(1, 8)
+    A[:, 2] = 0.1
+    analysis = analyse(shape(unlabelled(form(A * scale)), ShapingOptions(**options)), prep)
+    found = run_alone(decomposition_files(analysis, 2), tmp_path)
+    assert_allclose(found["s"][:2], analysis.result.s[:2], rtol=1e-9)
+    assert_allclose(found["Vt"][:2], analysis.result.Vt[:2], atol=1e-8)
+    assert_allclose(found["error"], analysis.errors[2], rtol=1e-9)
 
 
 def test_a_large_matrix_comes_in_a_file_that_the_script_asks_for(tmp_path, monkeypatch):

@@ -7,7 +7,7 @@ import pytest
 from sklearn.decomposition import PCA
 
 from svdlab import read_matrix
-from svdlab.studies.pca import PcaOptions, files, run
+from svdlab.studies.pca.study import PcaOptions, files, run
 from svdlab.studies.study import Data
 
 X = np.random.default_rng(1).standard_normal((12, 5)) * [9, 4, 2, 1, 1] + 50

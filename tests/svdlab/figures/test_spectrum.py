@@ -12,11 +12,10 @@ def test_sigma_bars_split_at_k_under_the_cumulative_share():
     assert_allclose(line.y, [64, 80, 96, 100])
 
 
-def test_the_scree_plot_is_in_percent_with_a_rule_after_the_suggested_bar():
-    chart = scree(np.array([0.6, 0.3, 0.1]), np.array([0.45, 0.35, 0.3]), 2, 1)
+def test_the_scree_plot_is_in_percent_and_split_at_k():
+    chart = scree(np.array([0.6, 0.3, 0.1]), 2, "PC", {"chance": np.array([0.45, 0.35, 0.3])})
     assert_allclose(np.concatenate([trace.y for trace in chart.data]), [60, 30, 10, 45, 35, 30])
     assert list(chart.data[1].x) == [3]
-    assert (chart.layout.shapes[0].x0, chart.layout.annotations[0].text) == (1.5, "suggested k = 1")
 
 
 def test_curves_start_where_they_are_told_and_mark_k():

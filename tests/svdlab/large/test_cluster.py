@@ -16,6 +16,7 @@ from benchmarks.measure import planted
 from svdlab.cli import main
 from svdlab.large import blocks, cluster
 
+dask = pytest.importorskip("dask")
 distributed = pytest.importorskip("distributed")
 
 ROOT = Path(__file__).parents[3]
@@ -109,3 +110,13 @@ def test_an_unreachable_scheduler_is_one_line(tmp_path, capsys, monkeypatch):
         assert main(["decompose", str(tmp_path / "A.npy"), "--scheduler", address]) == 1
     (line,) = capsys.readouterr().err.splitlines()
     assert f"No Dask scheduler answers at “{address}”" in line
+
+
+@pytest.mark.parametrize("certificate", [None, "absent.pem"])
+def test_tls_without_certificates_is_refused_before_connecting(capsys, monkeypatch, certificate):
+    monkeypatch.setattr(distributed, "Client", lambda *_, **__: pytest.fail("connected"))
+    tls = "distributed.comm.tls"
+    with dask.config.set({f"{tls}.ca-file": certificate, f"{tls}.client.cert": certificate}):
+        assert main(["pca", "A.npy", "--scheduler=tls://127.0.0.1:8786"]) == 1
+    (line,) = capsys.readouterr().err.splitlines()
+    assert "no usable certificates" in line

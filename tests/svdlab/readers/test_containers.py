@@ -113,7 +113,7 @@ def test_an_ods_with_a_chart():
         (zipped(), "empty"),
         (saved(FRAME.to_parquet)[:-9], "damaged"),
         (npz(names=np.array(["a"]), things=np.array([{}])), "no array of numbers"),
-        (mat(record={"inner": {"X": VALUES}}), "no array of numbers"),
+        (mat(record={"inner": {"X": "words"}}), "no array of numbers"),
         (mat(X=np.eye(2) * 1j), "complex"),
         (mat(X=VALUES)[:-20], "damaged"),
     ],

@@ -3,7 +3,7 @@ import struct
 
 import numpy as np
 import pytest
-from PIL import Image, ImageOps
+from PIL import Image, ImageOps, PngImagePlugin
 
 from svdcore import InputError
 from svdlab.readers.images import read_image
@@ -65,3 +65,12 @@ def test_an_exif_tag_of_the_wrong_type_is_a_note(orientation, other, shape):
 def test_heic_is_refused_by_name():
     with pytest.raises(InputError, match=r"HEIC.*JPEG"):
         read_image(b"\0\0\0\x18ftypheic\0\0\0\0mif1heic")
+
+
+def test_a_png_whose_text_stands_in_for_its_transparency_is_called_damaged():
+    saved, text = io.BytesIO(), PngImagePlugin.PngInfo()
+    text.add_text("transparency", "abc")
+    Image.new("RGB", (4, 4)).save(saved, "PNG", pnginfo=text)
+    for damaged in saved.getvalue(), saved.getvalue()[:20]:
+        with pytest.raises(InputError, match=r"^The picture is damaged\. Save"):
+            read_image(damaged)

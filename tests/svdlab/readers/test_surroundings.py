@@ -45,6 +45,16 @@ CERTAIN = {
     "an axis after a counter": "No,nm,a,b,c\n" + rows(GENES, WAVES),
     "a repeated axis": "nm,nm,a,b,c\n" + rows(WAVES, WAVES),
     "ids": "gene_id,a,b,c\n" + rows([*IDS[:5], "", *IDS[6:]]),
+    "ids beside symbols": "symbol,Entrez_Id,a,b,c\n" + rows(GENES, [*IDS[:-1], ""]),
+    "words and dates in padded settings": "By,Ann,,\nOn,2023-05-01,,\nGain,5,,\n,,,\n" + TABLE,
+    "settings right above": "By,Ann,,\nOn,2023-05-01,,\nGain,5,,\n" + TABLE,
+    "a printer's line": "Printed:,2023-05-01,Page:,1\n\n" + TABLE,
+    "a line that names the labels": ",a,b,c\ngene,,,\n" + rows(GENES),
+    "a column of remarks that no row has": "gene,a,b,c,Comment\n" + rows(GENES),
+    "years of an era": "年次,a,b,c\n" + rows(["平成19年", *range(20, 31)]),
+    "R's quoted row names": '"a" "b" "c"\n' + rows([f'"{i}"' for i in IDS], separator=" "),
+    "a printed frame": "a b c\n" + rows(range(12), separator=" ") + "\n[12 rows]",
+    "annotations of GCT 1.3": "#1.3\n12,3,1,1\nid,gc,a,b,c\ndose,na,1,10,1\n" + rows(GENES, WAVES),
     "a constant code": "time code,year,gene,/item,a,b,c\n"
     + rows([2020000000] * 12, [2020] * 12, GENES, [""] * 12),
 }
@@ -61,8 +71,7 @@ EXONS = [";".join(["7000"] * (i * 5 % 17 + 1)) for i in range(12)]
 UNCERTAIN = {
     "“Length”": "Geneid\tStart\tEnd\tLength\ta\tb\tc\n"
     + rows(GENES, EXONS, EXONS, IDS, separator="\t"),
-    "“chr”, “start”": "name,chr,start,a,b,c\n" + rows(GENES, [1, 2] * 6, STARTS),
-    "“Entrez_Id”": "symbol,Entrez_Id,a,b,c\n" + rows(GENES, [*IDS[:-1], ""]),
+    "“start”": "name,chr,start,a,b,c\n" + rows(GENES, [1, 2] * 6, STARTS),
     "“__lost”, “__unsure”": TABLE + "__lost,9000,8000,7000\n__unsure,0,0,0",
     "“#mean”": TABLE + "#mean,5,6,7",
     "“Gain”": TABLE + "Gain,5\nRate,100",
@@ -148,14 +157,17 @@ DESCRIBED = {
     "a padded shape line": ("#v1,,,,\n12,3,,,\nname,note,a,b,c\n" + rows(GENES, ["na"] * 12), ""),
     "lone values above": ("Spectrum\n-1\n800\nnm\n12\n#DATA\n" + SPECTRA, ""),
     "settings across the sheet": ("Flashes,,,25\n,,,\n" + TABLE, ""),
-    "settings for each channel": ("Gain,1,1,2\nUnit,V,V,V\nOffset,0,0,0\n" + SPECTRA, "2 rows"),
+    "settings for each channel": (
+        "Gain,1,1,2\nUnit,V,V,V\nOffset,0,0,0\n" + SPECTRA,
+        "“Gain”, “Offset”",
+    ),
     "particulars of each series": (
         ",a,b,c\nMonth,1,1,1\nCount,12,12,12\nSource,p,p,q\n" + rows(DAYS),
-        "2 rows",
+        "“Month”, “Count”",
     ),
     "many header rows": (
         "Title,a,b,c\nCode,p,q,r\nUnit,m,,m\nBase,x,x,x\nNotes,,,\n" + rows(YEARS),
-        "years",
+        "",
     ),
     "units with factors": ("day,a,b,c\nUTC,kg,1e-3,1\n" + rows(DAYS), ""),
     "roles without types": (
@@ -167,8 +179,8 @@ DESCRIBED = {
     "small leftovers above": ("g,a,b,c\nN_unmapped,9,9,9\n" + rows(GENES), "“N_unmapped”"),
     "small leftovers below": (TABLE + "no_feature,9,9,9\nambiguous,1,2,3", "“no_feature”"),
     "statistics below": (TABLE + "Mean,1,2,3\nSD,1,2,3\nMax,7,8,9", "“Mean”, “SD”, “Max”"),
-    "marks that are no comments": (">gain,5,1,3\n>offset,3,4,4\n" + TABLE, "2 rows"),
-    "classes under an age": ("g,a,b,c\nage,50,61,47\nsex,M,F,M\n" + rows(TREES), "1 row"),
+    "marks that are no comments": (">gain,5,1,3\n>offset,3,4,4\n" + TABLE, "“>gain”, “>offset”"),
+    "classes under an age": ("g,a,b,c\nage,50,61,47\nsex,M,F,M\n" + rows(TREES), "“age”"),
     "settings as wide as the rows": (TABLE + "Gain:,5,1,3\nOffset:,3,4,4", "“Gain:”"),
     "settings with another separator": (SETTINGS.replace(",", "\t") + "a,b,c\n" + rows(), ""),
     "detection limits": ("g,a,b,c\nDetection limit,.1,1,.5\n" + rows(GENES), "“Detection limit”"),
@@ -214,7 +226,9 @@ def test_a_column_that_may_be_no_measurement_is_kept_and_named_once(name, cells)
     assert [f"“{name}”" in doubt for doubt in matrix.doubts] == [True]
 
 
-@pytest.mark.parametrize("labels", [["Control", *GENES[1:]], [*TREES[1:], "Max"]])
+@pytest.mark.parametrize(
+    "labels", [["Control", *GENES[1:]], ["**g**", *GENES[1:]], [*TREES[1:], "Max"]]
+)
 def test_an_odd_label_alone_does_not_cost_a_row(labels):
     matrix = read("name,a,b,c\n" + rows(labels))
     assert (matrix.row_labels, matrix.doubts) == (labels, [])
@@ -280,3 +294,82 @@ def test_flagged_values_are_read_with_a_doubt():
 def test_a_marked_row_of_answers_is_no_row_of_types():
     matrix = read("rank,p,q,r,s,score\n#1,c,d,c,d,5\n#2,d,d,c,a,3\n#3,b,d,c,a,2")
     assert [label[:2] for label in matrix.row_labels] == ["#1", "#2", "#3"]
+
+
+@pytest.mark.parametrize(
+    ("between", "header", "width"),
+    [
+        ("\n", "year,d,e,f", 3),
+        ("", "year,d,e,f", 3),
+        ("By year,,,\n", "gene,a,b,c", 3),
+        ("\n", "year,d", 1),
+        ("\nBy year\n", "year,d,e,f,g", 4),
+    ],
+)
+def test_a_second_table_is_offered_and_not_mixed_in(between, header, width):
+    second = RNG.integers(1, 500, (4, width))
+    text = f"{TABLE}{between}{header}\n" + rows(TREES[:4], values=second)
+    matrix = read(text)
+    assert_array_equal(matrix.values, VALUES)
+    assert [doubt.code for doubt in matrix.doubts] == ["second-table"]
+    assert_array_equal(read(text, **matrix.doubts[0].changes).values, second)
+
+
+def test_a_small_table_above_is_offered_too():
+    first = VALUES[:4, :2]
+    text = "tree,p,q\n" + rows(TREES[:4], values=first) + "\n" + TABLE
+    matrix = read(text)
+    assert_array_equal(matrix.values, VALUES)
+    assert_array_equal(read(text, **matrix.doubts[0].changes).values, first)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "code,tree,a,b,c\n" + rows(GENES, TREES),
+        "tree_id,tree,a,b,c\n" + rows(IDS, TREES),
+        "code,a,b,c,tree name\n" + rows(GENES, values=np.column_stack([VALUES, TREES])),
+    ],
+    ids=range(3),
+)
+def test_a_name_beside_a_code_names_the_rows(text):
+    assert read(text).row_labels == TREES
+
+
+@pytest.mark.parametrize("text", ['x,y\n"1,234",987\n"2,345",650', "x\ty\n1,234\t5\n987\t6"])
+def test_thousands_beside_hundreds_need_no_doubt(text):
+    matrix = read(text)
+    assert (matrix.values[0, 0], matrix.doubts) == (1234, [])
+
+
+def test_a_row_of_words_starts_no_second_table():
+    matrix = read(TABLE + "g12,broken,lost,leaked\n" + rows(TREES))
+    assert (matrix.values.shape, [doubt.code for doubt in matrix.doubts]) == ((25, 3), ["unread"])
+
+
+def test_a_growing_total_in_the_first_line_is_no_header():
+    assert read("World,7000,8000,9500\n" + rows(TREES)).row_labels == ["World", *TREES]
+
+
+def test_a_setting_split_at_its_spaces_is_no_header():
+    matrix = read("Scans to average:\n" + rows(separator=" "))
+    assert (matrix.col_labels, matrix.values.shape) == (["1", "2", "3"], (12, 3))
+
+
+def test_a_few_years_under_their_name_need_no_doubt():
+    matrix = read("Year,a,b,c\n" + rows(YEARS[:4], values=VALUES[:4]))
+    assert (matrix.row_labels[0], matrix.doubts) == ("2001", [])
+
+
+def test_a_name_may_start_like_a_bound():
+    assert read("tree,<18,adult\n" + rows(TREES, values=VALUES[:, :2])).col_labels == [
+        "<18",
+        "adult",
+    ]
+
+
+def test_years_in_a_header_that_r_wrote_one_cell_short():
+    text = '"area" "2001" "2002" "2003"\n' + rows(
+        [f'"{i + 1}" "g{i}"' for i in range(12)], separator=" "
+    )
+    assert read(text).col_labels == ["2001", "2002", "2003"]

@@ -4,10 +4,10 @@ import pytest
 
 from svdcore import InputError, pca
 from svdlab import read_matrix
-from svdlab.components.projection import project
 from svdlab.shaping.new_rows import shaped_like
 from svdlab.shaping.options import ShapingOptions
 from svdlab.shaping.pipeline import shape
+from svdlab.studies.pca.projection import project
 
 RNG = np.random.default_rng(0)
 FRAME = pd.DataFrame(

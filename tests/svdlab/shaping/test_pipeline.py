@@ -115,7 +115,7 @@ def test_annotations_that_cannot_be_joined_are_refused(sheet, cause):
 
 def test_annotations_of_the_columns_call_for_transposing():
     table = shaped(b"gene,a,b,c\ng1,1,2,3\ng2,4,5,7", b"sample,kind\na,x\nb,y")
-    assert (table.groups, table.suggestions[0].changes) == ({}, {"transpose": True})
+    assert (table.groups, table.doubts[0].changes) == ({}, {"transpose": True})
 
 
 def test_rows_are_left_out_by_name_and_keep_their_place():

@@ -128,6 +128,13 @@ def test_item_names(text):
     assert read_item_names(text.encode(), ["007", "7"]).by_id == {"007": "Up, Up (2009)"}
 
 
+def test_a_few_categories_are_no_names():
+    items = list(map(str, range(30)))
+    table = "id,stocked\n" + "\n".join(f"{n},{'yes' if n % 3 else 'no'}" for n in range(30))
+    with pytest.raises(InputError, match="no column of item names"):
+        read_item_names(table.encode(), items)
+
+
 def test_the_column_of_names_is_shown_and_can_be_changed():
     data = b"id,group,name\n1.0,Drinks,Tea"
     assert "“name”" in read_item_names(data, ["1"]).note

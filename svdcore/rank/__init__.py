@@ -1,0 +1,1 @@
+"""How many components a matrix has, and what that many rebuild."""

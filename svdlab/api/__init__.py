@@ -1,0 +1,1 @@
+"""The studies as Python functions: labelled data in, labelled results out."""

@@ -1,1 +1,0 @@
-"""A table in fewer dimensions, by PCA or correspondence analysis, with its labels."""

@@ -1,0 +1,1 @@
+"""SPSS and Stata files, with their labels and declared missing values."""

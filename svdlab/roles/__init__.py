@@ -1,0 +1,1 @@
+"""What each column is for, given the purpose: one profile, one vocabulary, one assignment."""

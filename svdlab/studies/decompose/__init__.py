@@ -1,0 +1,1 @@
+"""The SVD of a matrix, and its approximation of rank k."""

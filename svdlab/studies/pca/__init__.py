@@ -1,0 +1,1 @@
+"""A table in fewer dimensions, with its labels."""

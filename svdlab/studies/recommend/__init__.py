@@ -1,0 +1,1 @@
+"""Suggestions from ratings or purchases."""

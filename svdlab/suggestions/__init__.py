@@ -1,1 +1,0 @@
-"""The recommender's results under the names of users and items."""

@@ -1,1 +1,0 @@
-"""Latent semantic analysis: words, counts and search."""
