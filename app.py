@@ -3,6 +3,7 @@
 from functools import partial
 
 import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
 
 from svdcore.messages import msg, sentences
 from svdlab.analysis import Analysis, check_accuracy
@@ -11,30 +12,44 @@ from svdlab.figures.looks import SPANS
 from svdlab.forms import has_full_form
 from svdlab.locale import tr
 from svdlab.studies.decompose.study import STUDY, look_of
-from svdlab.studies.matrices import Factored
+from svdlab.studies.matrices import Factored, factors_of
 from svdlab.ui.frame import show
 from svdlab.ui.panels import decompose_tabs
 from svdlab.ui.panels.decompose_tabs import Here
 from svdlab.ui.runtime.partial_runs import redrawn_alone
 from svdlab.ui.widgets.elements import aside, literal, say
 from svdlab.ui.widgets.matrix_input import matrix_controls, say_what_was_done
-from svdlab.ui.widgets.rank import rank_control
+from svdlab.ui.widgets.rank import live_view, rank_control
 from svdlab.ui.widgets.share import share_panel
 
 FORMS = {"thin": msg("Thin"), "truncated": msg("Truncated to k"), "full": msg("Full")}
 
 
 def draw(here: Here) -> None:
+    """New data has just been factored, so its picture goes ahead of the controls and the advice."""
+    above_picture, picture = st.container(key="svd-above-picture"), st.container()
+    if here.is_new:
+        show_picture(here, picture)
+        here.run()  # redrawing the sidebar meanwhile would hold up the browser
     matrix_controls(here)
+    if not here.is_new:
+        show_picture(here, picture)
     factored = here.run()
     say_what_was_done(here, factored)
-    redrawn_alone(here, partial(results, factored))
+    redrawn_alone(here, partial(results, factored, above_picture))
 
 
-def results(factored: Factored, here: Here) -> None:
+def show_picture(here: Here, place: DeltaGenerator) -> None:
+    factors = factors_of(here.data, here.options, here.stage)
+    with place:
+        pack = partial(matrix_payload, factors)
+        live_view(here, here.work(msg("Packing the factors"), (), 0.0, pack))
+
+
+def results(factored: Factored, above_picture: DeltaGenerator, here: Here) -> None:
     analysis = factored.analysis
-    view = here.work(msg("Packing the factors"), (), 0.0, lambda: matrix_payload(analysis))
-    k = rank_control(here, factored.ranks, view, look_of(factored, here.options))
+    with above_picture:
+        k = rank_control(here, factored.ranks, look_of(factored, here.options))
     say(sentences(analysis.kept_sentence(k), analysis.advice_sentence()))
     view_options(here, analysis)
     method_and_checks(here, analysis)

@@ -16,7 +16,7 @@ from svdlab.ui.runtime.downloads import download
 from svdlab.ui.runtime.partial_runs import redrawn_alone
 from svdlab.ui.widgets.charts import chart
 from svdlab.ui.widgets.elements import literal, records, say
-from svdlab.ui.widgets.rank import rank_control
+from svdlab.ui.widgets.rank import live_view, rank_control
 from svdlab.wording import quoted
 
 Here = Page[Picture, StudyOptions, FactoredPicture]
@@ -32,7 +32,8 @@ def results(here: Here) -> None:
     factored = here.run()
     pixels, channels = factored.picture.pixels, factored.channels
     view = here.work(msg("Packing the picture"), (), 0, lambda: image_payload(pixels, channels))
-    k = rank_control(here, STUDY.ranks(factored), view, image_look())
+    k = rank_control(here, STUDY.ranks(factored), image_look())
+    live_view(here, view)
     left, right = st.columns(2, gap="medium")
     with left:
         meaning = msg(

@@ -49,18 +49,37 @@ def most_components(values: Values) -> int:
 
 
 @dataclass(frozen=True, eq=False)
-class Analysis:
-    """`errors[k]` is ‖A − Aₖ‖ and `norm` is ‖A‖, in the original units over observed cells.
+class Factors:
+    """`errors[k]` is ‖A − Aₖ‖ and `norm` is ‖A‖, in the original units over observed cells."""
+
+    table: Table
+    fit: Approximation
+    errors: Floats
+    norm: float
+
+    @property
+    def result(self) -> SVD:
+        return self.fit.result
+
+    @property
+    def is_centred(self) -> bool:
+        return self.fit.scaling.is_centred
+
+    @property
+    def noise(self) -> float:
+        """The size of rounding noise in a cell of Aₖ."""
+        return self.norm * 2e-15 * math.sqrt(min(self.result.shape))
+
+
+@dataclass(frozen=True, eq=False)
+class Analysis(Factors):
+    """The factors, with the advice on how many to keep.
 
     A matrix that was factored in blocks has its σ and shape in `whole`. `table` and the vectors
     are then those of a sample.
     """
 
-    table: Table
-    fit: Approximation
     rank_advice: RankAdvice
-    errors: Floats
-    norm: float
     notes: list[str]
     whole: SVD | None = None
 
@@ -70,26 +89,13 @@ class Analysis:
         return self.whole or self.result
 
     @property
-    def result(self) -> SVD:
-        return self.fit.result
-
-    @property
     def model(self) -> PCA:
         """Only a centred or standardised analysis is a PCA."""
         return PCA(self.result, self.fit.scaling)
 
     @property
-    def is_centred(self) -> bool:
-        return self.fit.scaling.is_centred
-
-    @property
     def default_k(self) -> int:
         return max(self.rank_advice.k, 1)
-
-    @property
-    def noise(self) -> float:
-        """The size of rounding noise in a cell of Aₖ."""
-        return self.norm * 2e-15 * math.sqrt(min(self.result.shape))
 
     def kept_sentence(self, k: int) -> str:
         share = percent(self.result.energy(k))
@@ -135,9 +141,13 @@ def _at_least(figure: str, is_bound: bool) -> str:
     return msg("at least {figure}", figure=figure) if is_bound else figure
 
 
-def analyse(
-    table: Table, prep: Preparation = "none", components: int | None = None, needed: int = 0
-) -> Analysis:
+def analyse(table: Table, prep: Preparation = "none", components: int | None = None) -> Analysis:
+    return with_advice(find_factors(table, prep, components))
+
+
+def find_factors(
+    table: Table, prep: Preparation, components: int | None, needed: int = 0
+) -> Factors:
     """Of the `components`, those past the `needed` are left out if they are very slow to find."""
     values = table.values
     scaling = fit_scaling(values, prep)
@@ -145,13 +155,18 @@ def analyse(
     cell_error = 0.0 if table.filled is None else FILL_ROUNDING
     result = scaling.factor(values, count, cell_error, max(needed, _FEWEST_COMPONENTS))
     fit = Approximation(values, table.filled, scaling, result)
-    advice = advise(result, measured_columns(values, scaling, result))
+    return Factors(table, fit, fit.errors(), fit.observed_norm())
+
+
+def with_advice(factors: Factors) -> Analysis:
+    table, scaling, result = factors.table, factors.fit.scaling, factors.result
+    advice = advise(result, measured_columns(table.values, scaling, result))
     notes = [
         *table.notes,
         *_constant_notes(scaling, table, advice),
         *_redundancy_notes(advice._redundant, table.col_labels),
     ]
-    return Analysis(table, fit, advice, fit.errors(), fit.observed_norm(), notes)
+    return Analysis(table, factors.fit, factors.errors, factors.norm, advice, notes)
 
 
 def _constant_notes(scaling: Scaling, table: Table, advice: RankAdvice) -> list[str]:

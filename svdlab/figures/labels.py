@@ -15,6 +15,8 @@ _STUB = 3
 
 
 def text_width(text: str) -> int:
+    if text.isascii():
+        return len(text)
     return len(text) + sum(letter >= _FIRST_WIDE for letter in text)
 
 

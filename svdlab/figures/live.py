@@ -13,7 +13,7 @@ from svdcore import SVD
 from svdcore.arrays import Floats, Indices, unit_of
 from svdcore.rank.pictures import Pixels
 from svdcore.values import block_edges, block_means, pooled, stored, window
-from svdlab.analysis import Analysis
+from svdlab.analysis import Factors
 from svdlab.figures.labels import block_labels, short_labels, tick_labels
 from svdlab.forms import full_form, has_full_form
 
@@ -45,16 +45,16 @@ VIEW_CSS = web_source("live_view.css", "save.css")
 SAVE_JS, SAVE_CSS = web_source("elements.js", "save.js", "save_chart.js"), web_source("save.css")
 
 
-def matrix_payload(analysis: Analysis) -> bytes:
+def matrix_payload(factors: Factors) -> bytes:
     """Everything but words, so that visitors of any language can share it."""
-    table, result, scaling = analysis.table, analysis.result, analysis.fit.scaling
+    table, result, scaling = factors.table, factors.result, factors.fit.scaling
     (m, n), count = result.shape, len(result.s)
-    factors = 5 if scaling.is_standardised else 4
-    side = int(np.clip(_FACTOR_BYTES // (4 * factors * count), _LEAST_SIDE, _MOST_SIDE))
+    per_component = 5 if scaling.is_standardised else 4
+    side = int(np.clip(_FACTOR_BYTES // (4 * per_component * count), _LEAST_SIDE, _MOST_SIDE))
     rows, columns = block_edges(m, side), block_edges(n, side)
     is_pooled, unit = max(m, n) > side, unit_of(stored(table.values))
     single = is_pooled and (m > 4 * side or n > side or count > 100)
-    numbers = _numbers(analysis, rows, columns, unit)
+    numbers = _numbers(factors, rows, columns, unit)
     arrays = {name: array.astype("<f4" if single else "<f8") for name, array in numbers.items()}
     if table.filled is not None:
         arrays["filled"] = pooled(table.filled, rows, columns).astype("<f4")
@@ -67,11 +67,11 @@ def matrix_payload(analysis: Analysis) -> bytes:
         "pooled": is_pooled,
         "rows": _axis(table.row_labels, rows),
         "columns": _axis(table.col_labels, columns),
-        "noise": 1e-6 if single else analysis.noise / unit,
-        "norm": analysis.norm,
+        "noise": 1e-6 if single else factors.noise / unit,
+        "norm": factors.norm,
         "sigma": _denoised(result.s, result.tolerance),
         "weights": (result.s if scaling.is_standardised else result.s / unit).tolist(),
-        "errors": _denoised(analysis.errors, analysis.noise),
+        "errors": _denoised(factors.errors, factors.noise),
         "spectral": _denoised(result.errors("spectral"), result.tolerance),
         "energies": result.energies().tolist(),
         "numbersInA": int(table.values.size),
@@ -80,13 +80,13 @@ def matrix_payload(analysis: Analysis) -> bytes:
     return _pack(header, arrays)
 
 
-def _numbers(analysis: Analysis, rows: Indices, columns: Indices, unit: float) -> dict[str, Floats]:
+def _numbers(factors: Factors, rows: Indices, columns: Indices, unit: float) -> dict[str, Floats]:
     """Aₖ / unit = offset + Σ leftᵢ · weightᵢ · rightᵢ, which holds for block means too.
 
     Averaging would hide the residual, so a pooled view also gets one true cell per block.
     The view takes U and Vᵀ from `left` and `right`, unless `Ut` and `Vt` are given.
     """
-    values, result, scaling = analysis.table.values, analysis.result, analysis.fit.scaling
+    values, result, scaling = factors.table.values, factors.result, factors.fit.scaling
     standardised, means = scaling.is_standardised, scaling.means / unit
     right = result.Vt * (scaling.scales / unit) if standardised else result.Vt
     arrays = {

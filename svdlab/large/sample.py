@@ -83,7 +83,7 @@ def sample_of(
     result = replace(whole.truncate(len(Vt)), U=U, Vt=Vt, _floor=whole.tolerance)
     table = Table(matrix.values, None, matrix.row_labels, matrix.col_labels, matrix.groups, [])
     fit = Approximation(matrix.values, None, scaling, result)
-    analysis = Analysis(table, fit, advice, errors, norm, [], whole)
+    analysis = Analysis(table, fit, errors, norm, advice, [], whole)
     labelled = matrix.values, matrix.row_labels, matrix.col_labels
     return Sample(*labelled, matrix.notes, groups=matrix.groups, analysis=analysis)
 

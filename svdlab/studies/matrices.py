@@ -8,7 +8,14 @@ from svdcore.messages import msg, plural
 from svdcore.scaling import Preparation
 from svdcore.values import stored
 from svdlab import limits, sharing
-from svdlab.analysis import Analysis, analyse, default_components, seconds_to_factor
+from svdlab.analysis import (
+    Analysis,
+    Factors,
+    default_components,
+    find_factors,
+    seconds_to_factor,
+    with_advice,
+)
 from svdlab.examples.matrices import EXAMPLES
 from svdlab.files import File
 from svdlab.large.sample import FACTORS, Sample, from_attachment
@@ -132,6 +139,15 @@ def factor(data: Data[Matrix], options: MatrixOptions, stage: Stage) -> Factored
 
 
 def analysis_of(data: Data[Matrix], options: MatrixOptions, stage: Stage) -> Analysis:
+    factors = factors_of(data, options, stage)
+    if isinstance(factors, Analysis):  # a sample comes with the advice on the whole matrix
+        return factors
+    key = shaping_key(options, data.attachments), options.prep, len(factors.result.s)
+    seconds = seconds_to_factor(factors.result.shape)
+    return stage(msg("Finding the suggested k"), key, seconds, lambda: with_advice(factors))
+
+
+def factors_of(data: Data[Matrix], options: MatrixOptions, stage: Stage) -> Factors:
     """Its stages have the same keys for every study, so one factorisation serves all pages."""
     matrix, table = data.content, shape(data.content, options, data.attachments, stage)
     if isinstance(matrix, Sample):
@@ -141,11 +157,11 @@ def analysis_of(data: Data[Matrix], options: MatrixOptions, stage: Stage) -> Ana
     size = table.values.shape
     count = min(max(options.components, default_components(size)), *size)
 
-    def search() -> Analysis:
-        analysis = analyse(table, options.prep, count, options.components)
+    def search() -> Factors:
+        factors = find_factors(table, options.prep, count, options.components)
         # A saved k may be among the components that a slow search left out.
-        is_short = len(analysis.result.s) < (options.k or 0) <= count
-        return analyse(table, options.prep, count, count) if is_short else analysis
+        is_short = len(factors.result.s) < (options.k or 0) <= count
+        return find_factors(table, options.prep, count, count) if is_short else factors
 
     key = shaping_key(options, data.attachments), options.prep, count, options.components
     return stage(msg("Factoring"), key, seconds_to_factor(size), search)

@@ -88,7 +88,8 @@ def _open(
         except InputError as error:
             head.error(literal(message_of(error)))
     recovery.keep(visit)
-    if workspace.offered:
+    offered = workspace.offered
+    if offered:
         visit.lost.clear()
         loading.try_offer(study, workspace, progress)
         recovery.keep(visit)
@@ -96,7 +97,7 @@ def _open(
         mount_browser_script(visit, study.kind.key, link)
     data, work = loading.load(study, workspace.inputs, progress)
     settings = Settings(study.options, visit, workspace, head)
-    here = Page(study, data, settings, visit, workspace, head, work)
+    here = Page(study, data, settings, visit, workspace, head, work, workspace.inputs is offered)
     with st.sidebar:
         picker(here)
     with head:

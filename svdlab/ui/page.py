@@ -14,7 +14,10 @@ from svdlab.ui.widgets.settings import Settings
 
 @dataclass(frozen=True)
 class Page(Generic[Content, Chosen, Result]):
-    """`head` holds whatever comes and goes, so that the elements below it keep their places."""
+    """`head` holds whatever comes and goes, so that the elements below it keep their places.
+
+    The data `is_new` in the run that has vetted and accepted it.
+    """
 
     study: Study[Content, Chosen, Result]
     data: Data[Content]
@@ -23,6 +26,7 @@ class Page(Generic[Content, Chosen, Result]):
     workspace: Workspace
     head: DeltaGenerator
     stage: CachedStage
+    is_new: bool = False
 
     @property
     def options(self) -> Chosen:

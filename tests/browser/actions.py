@@ -4,11 +4,32 @@ import numpy as np
 from playwright.sync_api import expect
 
 from benchmarks.driver import SLIDER, settle, upload
+from svdlab import read_matrix
+
+# The page's next message to the server waits for `deliver()`.
+HOLD_ONE_MESSAGE = """() => {
+  const send = WebSocket.prototype.send;
+  WebSocket.prototype.send = function (data) {
+    WebSocket.prototype.send = send;
+    const held = data.slice();
+    window.deliver = () => this.send(held);
+  };
+}"""
+
+
+def main_of(page):
+    return page.get_by_test_id("stMain")
+
+
+def hold_click(page, target):
+    page.evaluate(HOLD_ONE_MESSAGE)
+    target.click()
+    page.wait_for_function("'deliver' in window")
 
 
 def load(page, name, data):
     upload(page, name, data)
-    expect(page.get_by_test_id("stMain")).to_contain_text(name)
+    expect(main_of(page)).to_contain_text(name)
     settle(page)
 
 
@@ -37,6 +58,11 @@ def named_download(page, label):
 
 def download(page, label):
     return named_download(page, label)[1]
+
+
+def downloaded(page, name):
+    open_tab(page, "Download")
+    return read_matrix(download(page, name)).values
 
 
 def type_cells(page, first, *entries):

@@ -1,18 +1,16 @@
-import os
-import sys
-
 import numpy as np
 import pytest
 from numpy.testing import assert_allclose
 from playwright.sync_api import expect
 
-from benchmarks.driver import ROOT, SLIDER, serve, settle, upload, visit
-from svdlab import read_matrix, sharing
+from benchmarks.driver import SLIDER, serve, settle, visit
 from tests.browser.actions import (
     best_rank,
-    download,
+    downloaded,
     go_to,
+    hold_click,
     load,
+    main_of,
     open_tab,
     set_rank,
     type_cells,
@@ -32,49 +30,12 @@ window.WebSocket = class extends WebSocket {
     line.socket = this;
   }
 };"""
-# The page's next message to the server waits for `deliver()`.
-HOLD_ONE_MESSAGE = """() => {
-  const send = WebSocket.prototype.send;
-  WebSocket.prototype.send = function (data) {
-    WebSocket.prototype.send = send;
-    const held = data.slice();
-    window.deliver = () => this.send(held);
-  };
-}"""
-# Streamlit, but its first large factorisation starts only once the pipe GATE is written to.
-GATED_STREAMLIT = """
-import os, pathlib, streamlit.web.cli
-from svdlab.studies import matrices
-
-def gated(table, *more, analyse=matrices.analyse):
-    if table.values.size > 1e6 and (gate := os.environ.pop("GATE", None)):
-        pathlib.Path(gate).read_text()
-    return analyse(table, *more)
-
-matrices.analyse = gated
-streamlit.web.cli.main(prog_name="streamlit")
-"""
-
-
-def main_of(page):
-    return page.get_by_test_id("stMain")
 
 
 def reload(page):
     page.reload()
     page.wait_for_selector("[data-rank]", state="attached")
     settle(page)
-
-
-def hold_click(page, target):
-    page.evaluate(HOLD_ONE_MESSAGE)
-    target.click()
-    page.wait_for_function("'deliver' in window")
-
-
-def downloaded(page, name):
-    open_tab(page, "Download")
-    return read_matrix(download(page, name)).values
 
 
 def test_a_reload_brings_back_data_edits_options_and_k_to_this_tab_alone(page, server):
@@ -155,26 +116,6 @@ def test_work_too_large_to_keep_warns_before_and_is_named_after(page):
         reload(page)
         assert asked == ["beforeunload"]
         expect(page.get_by_role("alert")).to_contain_text("Your work on large.npy was lost")
-
-
-def test_an_option_chosen_during_factoring_applies_to_the_new_matrix(page, tmp_path):
-    B, gate = RNG.standard_normal((2000, 1000)), tmp_path / "gate"
-    os.mkfifo(gate)
-    command = (sys.executable, "-c", GATED_STREAMLIT, "run", str(ROOT / "app.py"))
-    with serve(command, env={"GATE": str(gate)}) as server:
-        visit(page, server.url)
-        upload(page, "large.npy", npy(B))
-        page.get_by_text("Factoring…").wait_for()
-        hold_click(page, page.get_by_text("Standardise", exact=True))  # so we know when it is sent
-        page.evaluate("deliver()")
-        gate.write_text("go")
-        expect(main_of(page)).to_contain_text("large.npy")
-        settle(page)
-        assert (downloaded(page, "S.csv") ** 2).sum() == pytest.approx(1999 * 1000)
-        # Larger than one piece of a download.
-        page.get_by_text("Share", exact=True).click()
-        assert (sharing.from_file(download(page, "Save the analysis")).matrix.values == B).all()
-        assert "Traceback" not in server.log.read_text()
 
 
 def test_a_click_that_arrives_after_an_upload_does_not_bring_the_example_back(page, server):

@@ -1,5 +1,8 @@
 // A, Aₖ and the residual.
 
+// Spikes are a small share of the blocks that stand many times higher than all the rest.
+const SPIKE = { share: 0.02, height: 5 };
+
 // The rows of `vectors`, each times its weight.
 function weighted(vectors, weights) {
   const length = vectors.length / weights.length;
@@ -12,9 +15,13 @@ function weighted(vectors, weights) {
 
 // Where a few blocks dwarf the rest, as in sparse counts, they would leave the picture blank.
 function limitWithoutSpikes(shades) {
-  const sizes = shades.map(Math.abs).sort();
-  const [usual, most] = [sizes[Math.floor(0.98 * sizes.length)], sizes.at(-1)];
-  return usual > 0 && most > 5 * usual ? usual : most;
+  const most = largest(shades);
+  const spikes = Math.ceil(SPIKE.share * shades.length);
+  let tall = 0;
+  for (let cell = 0; cell < shades.length; cell++)
+    if (SPIKE.height * Math.abs(shades[cell]) >= most) tall++;
+  // Sorting is slow, and needed only if there are spikes.
+  return (tall < spikes && shades.map(Math.abs).sort().at(-spikes)) || most;
 }
 
 function filledMark(share, words) {

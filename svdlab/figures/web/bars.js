@@ -55,13 +55,14 @@ class Bars extends Panel {
   // σ to six digits, above each bar that is wide enough.
   valueTicks(width) {
     const texts = this.sigma.map((value) => formatNumber(value, 6));
-    const fits = widest(texts, getComputedStyle(this.plot).fontFamily) + 3 <= width / texts.length;
+    const fits = widest(texts, this.font) + 3 <= width / texts.length;
     return fits ? spaced(texts, texts.length) : [];
   }
 
-  layOut(gutter) {
-    super.layOut(gutter);
-    writeTicks(this.values, this.valueTicks(this.plot.clientWidth), [], "left");
+  layOut(room) {
+    super.layOut(room);
+    this.font = room.font;
+    writeTicks(this.values, this.valueTicks(room.width), [], "left");
     [...this.values.children].forEach((span, at) => {
       span.style.bottom = `${100 * this.scale.height(this.sigma[at])}%`;
     });

@@ -40,12 +40,11 @@ class Heatmap extends Panel {
     this.cells = Array.from({ length: numbered }, () => element(this.numbers, "span"));
   }
 
-  layOut(gutter) {
-    super.layOut(gutter);
-    const { clientWidth, clientHeight } = this.plot;
-    const letter = widest(["0.000"], getComputedStyle(this.plot).fontFamily) / 5;
-    const isTallEnough = clientHeight / this.canvas.height >= LEAST_ROW;
-    this.letters = isTallEnough ? (clientWidth / this.canvas.width - 6) / letter : 0;
+  layOut(room) {
+    super.layOut(room);
+    const letter = widest(["0.000"], room.font) / 5;
+    const isTallEnough = room.height / this.canvas.height >= LEAST_ROW;
+    this.letters = isTallEnough ? (room.width / this.canvas.width - 6) / letter : 0;
   }
 
   // Each number with as many digits as fit. A panel where some would run together gets none.

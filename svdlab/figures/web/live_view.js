@@ -39,7 +39,7 @@ function mountView(parent, bytes, header) {
   const root = element(parent, "div", `svd-live svd-${header.kind}`);
   const gauge = element(parent, "div"); // empty, so drawing cannot resize it
   const arrays = readArrays(bytes, header);
-  let [view, wording, width, frame] = [null, null, null, 0];
+  let [view, wording, width, token, frame] = [null, null, null, null, 0];
 
   const draw = () => {
     frame = 0;
@@ -55,8 +55,9 @@ function mountView(parent, bytes, header) {
       ];
       view.draw(k, look); // the figures and the note take room, which the layout must know of
     }
-    if (width === null) {
-      width = gauge.clientWidth;
+    // New data may be drawn ahead of its control, and of the messages that will stand above both.
+    if (width === null || token !== control.token) {
+      [width, token] = [gauge.clientWidth, control.token];
       view.layOut(k, look);
     }
     view.draw(k, look);
@@ -70,6 +71,7 @@ function mountView(parent, bytes, header) {
     draw();
   });
   observer.observe(gauge);
+  draw();
   root.onchange = requestDraw;
   document.addEventListener("svdlab-rank", requestDraw);
 

@@ -27,7 +27,7 @@ function matrixView(grid, header, arrays, words) {
 
   const layOutAt = (height) => {
     grid.style.setProperty("--plot-height", `${height}px`);
-    for (const panel of panels) panel.layOut(gutter);
+    layOutPanels(panels, gutter);
   };
 
   const figuresAt = (k) => {
@@ -72,7 +72,7 @@ function matrixView(grid, header, arrays, words) {
       approximation.drawOriginal();
     },
     draw(k, look) {
-      if (factors.choose(k, look)) for (const panel of factors.panels) panel.layOut(gutter);
+      if (factors.choose(k, look)) layOutPanels(factors.panels, gutter);
       grid.classList.toggle("svd-alone", look.alone);
       approximation.draw(k, look);
       factors.draw(k, look);

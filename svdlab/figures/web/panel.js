@@ -126,9 +126,7 @@ class Panel {
   }
 
   // As many labels as there is room for. `gutter` is the width that row labels may take.
-  layOut(gutter) {
-    const { clientWidth: width, clientHeight: height } = this.plot;
-    const font = getComputedStyle(this.plot).fontFamily;
+  layOut({ width, height, font, gutter }) {
     const count = this.columns.labels.length;
     const rowTicks = this.rowTicks(longestThatFit(this.rows, gutter, font), height);
     writeTicks(this.rowAxis, rowTicks, this.rows.labels, "top");
@@ -147,6 +145,14 @@ class Panel {
     this.columnAxis.classList.toggle("svd-sampled", columnTicks.length < count);
     writeTicks(this.columnAxis, columnTicks, this.columns.labels, "left");
   }
+}
+
+// All plots are of one size. It is read once, as each reading after a change costs a layout.
+function layOutPanels(panels, gutter) {
+  const { plot } = panels[0];
+  const font = getComputedStyle(plot).fontFamily;
+  const room = { width: plot.clientWidth, height: plot.clientHeight, font, gutter };
+  for (const panel of panels) panel.layOut(room);
 }
 
 function writeTicks(axis, ticks, labels, side) {

@@ -17,6 +17,7 @@ from svdlab.studies.matrices import (
     Factored,
     MatrixOptions,
     factor,
+    factors_of,
 )
 from svdlab.studies.study import Study
 from svdlab.wording import number
@@ -93,4 +94,5 @@ STUDY = Study(
     summary,
     same_for_every_k=("U.csv", "S.csv", "Vt.csv", "A.csv", "completed.csv", "data.npz"),
     attachments=[ANNOTATIONS_FILE],
+    vet=factors_of,  # the picture need not wait for the advice
 )

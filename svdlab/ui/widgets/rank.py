@@ -12,15 +12,13 @@ from svdlab.studies.study import Ranks
 from svdlab.ui.page import AnyPage
 from svdlab.ui.runtime.components import mount, show_component
 
+_SECONDS_TO_DRAW_A_BYTE, _MOST_SECONDS_TO_DRAW = 6e-8, 0.3  # as measured without a GPU
+
 
 def rank_control(
-    here: AnyPage,
-    ranks: Ranks,
-    view: bytes | None = None,
-    look: Mapping[str, Any] | None = None,
-    label: str = "",
+    here: AnyPage, ranks: Ranks, look: Mapping[str, Any] | None = None, label: str = ""
 ) -> int:
-    """k, from the slider. A `view` is drawn below it as `look` says, and follows every step."""
+    """k, from the slider. The page's live view follows every step, and is drawn as `look` says."""
     workspace, k = here.workspace, ranks.clamp(here.options.k)
     token, here.visit.rank_on_page = workspace.inputs.id, k
 
@@ -35,7 +33,6 @@ def rank_control(
         return True
 
     suggested = ranks.usual if ranks.advised else None
-    look = look or ({} if view else None)
     data = control_data(k, ranks.least, ranks.most, suggested, token=token, look=look, label=label)
     if receive(
         mount(
@@ -43,11 +40,13 @@ def rank_control(
         )
     ):
         st.rerun()  # chosen while the connection was down
-    if view is not None:
-        # k is no part of this element, so Streamlit sends it once and refers to it by hash after.
-        show_component("view", "svd-view", live.VIEW_JS, live.VIEW_CSS, view)
-        if here.visit.shown_view != hash(view):
-            # Charts sent right behind a new view would take the browser's thread before it draws.
-            here.visit.shown_view = hash(view)
-            time.sleep(min(len(view) * 2e-7, 0.5))
     return k
+
+
+def live_view(here: AnyPage, payload: bytes) -> None:
+    # k is no part of this element, so Streamlit sends it once and refers to it by hash after.
+    show_component("view", "svd-view", live.VIEW_JS, live.VIEW_CSS, payload)
+    if here.visit.shown_view != hash(payload):
+        # What is sent right behind a new view would take the browser's thread before it draws.
+        here.visit.shown_view = hash(payload)
+        time.sleep(min(len(payload) * _SECONDS_TO_DRAW_A_BYTE, _MOST_SECONDS_TO_DRAW))
