@@ -49,6 +49,7 @@ _IS_AT_REST = """() => {
     traffic.quietPolls = isBusy ? 0 : traffic.quietPolls + 1;
     return traffic.quietPolls > 4;
 }"""
+_HOLDS_TEXT = "([css, text]) => document.querySelector(css)?.textContent.includes(text)"
 
 
 @dataclass(frozen=True)
@@ -122,13 +123,22 @@ def chromium() -> Iterator[Browser]:
 def settle(page: Page) -> None:
     """Wait until the server has answered all that the page has sent, or is about to send."""
     page.evaluate(_WATCH_TRAFFIC)
-    page.wait_for_function(_IS_AT_REST, polling=25, timeout=300_000)
+    wait_until(page, _IS_AT_REST)
+
+
+def wait_until(page: Page, condition: str, value: object = None) -> None:
+    """Playwright's own waits look ever less often, and would idle for up to a second."""
+    page.wait_for_function(condition, arg=value, polling=25, timeout=120_000)
+
+
+def wait_for_element(page: Page, css: str, text: str = "") -> None:
+    wait_until(page, _HOLDS_TEXT, [css, text])
 
 
 def visit(page: Page, url: str) -> None:
     page.goto(url)
     page.evaluate(_WATCH_TRAFFIC)
-    page.wait_for_selector("[data-rank]", state="attached", timeout=120_000)
+    wait_for_element(page, "[data-rank]")
     settle(page)
 
 

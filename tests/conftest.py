@@ -1,8 +1,12 @@
+import gc
 import os
 from pathlib import Path
 
 import pytest
 from hypothesis import HealthCheck, settings
+
+# Each full collection goes through all that thousands of tests have imported.
+gc.set_threshold(100_000)
 
 settings.register_profile(
     "seeded",

@@ -8,6 +8,7 @@ from string import Template
 from typing import Any, NamedTuple
 
 import plotly.graph_objects as go
+import plotly.io as pio
 from plotly.offline import get_plotlyjs
 
 from svdlab.figures import live
@@ -58,9 +59,11 @@ def table(header: Sequence[str], rows: Iterable[Sequence[str]]) -> Block:
 
 
 def chart(figure: go.Figure) -> Block:
-    on_paper = go.Figure(figure).update_layout(template="plotly_white")
+    # As plain data, since Plotly takes longer to check a template than to write the chart.
+    on_paper = figure.to_dict()
+    on_paper["layout"]["template"] = pio.templates["plotly_white"].to_plotly_json()
     config = {"displayModeBar": False}
-    plot = on_paper.to_html(full_html=False, include_plotlyjs=False, config=config)
+    plot = pio.to_html(on_paper, config, full_html=False, include_plotlyjs=False, validate=False)
     return Block(f'<div class="chart">{plot}</div>', needs_plotly=True)
 
 

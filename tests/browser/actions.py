@@ -1,9 +1,8 @@
 """What a user does in the browser."""
 
 import numpy as np
-from playwright.sync_api import expect
 
-from benchmarks.driver import SLIDER, settle, upload
+from benchmarks.driver import SLIDER, settle, upload, wait_for_element
 from svdlab import read_matrix
 
 # The page's next message to the server waits for `deliver()`.
@@ -29,13 +28,13 @@ def hold_click(page, target):
 
 def load(page, name, data):
     upload(page, name, data)
-    expect(main_of(page)).to_contain_text(name)
+    wait_for_element(page, '[data-testid="stMain"]', name)
     settle(page)
 
 
 def set_rank(page, k):
     page.locator(SLIDER).fill(str(k))
-    page.wait_for_selector(f'[data-rank="{k}"]')
+    wait_for_element(page, f'[data-rank="{k}"]')
     settle(page)
 
 
@@ -46,7 +45,7 @@ def open_tab(page, name):
 
 def go_to(page, title):
     page.get_by_test_id("stSidebar").get_by_role("link", name=title).click()
-    expect(page.get_by_role("heading", name=title, level=1)).to_be_visible()
+    wait_for_element(page, "h1", title)
     settle(page)
 
 

@@ -6,6 +6,11 @@ from benchmarks import driver
 PATIENCE_MS = 90_000  # a busy machine must not fail a test
 expect.set_options(timeout=PATIENCE_MS)
 LOOPBACK_ONLY = "--no-proxy-server", "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"
+# A page lives for seconds, so compiling its scripts well and collecting its garbage never pay.
+SHORT_LIVED_PAGES = (
+    "--js-flags=--no-opt --single-threaded-gc --no-memory-reducer --no-flush-bytecode "
+    "--min-semi-space-size=64 --initial-old-space-size=1024"
+)
 # Without a GPU, Streamlit's spinners and fades take a third of the cost of a visit.
 NO_ANIMATION = """{
   const sheet = new CSSStyleSheet();
@@ -22,7 +27,7 @@ def profile(require, tmp_path_factory):
         context = playwright.chromium.launch_persistent_context(
             tmp_path_factory.mktemp("chromium"),
             executable_path=driver.find_chromium(),
-            args=[*LOOPBACK_ONLY, "--disable-gpu"],
+            args=[*LOOPBACK_ONLY, "--disable-gpu", SHORT_LIVED_PAGES],
             viewport=driver.WINDOW,
         )
         context.add_init_script("if (location.protocol === 'http:') localStorage.clear()")

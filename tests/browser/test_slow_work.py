@@ -49,7 +49,7 @@ def gated_server(gates):
 
 
 def test_an_option_chosen_during_factoring_applies_to_the_new_matrix(page, gated_server, gates):
-    B = RNG.standard_normal((12_000, 100))
+    B = RNG.standard_normal((600, 600))
     visit(page, gated_server.url)
     os.mkfifo(gates / "find_factors")
     upload(page, "large.npy", npy(B))
@@ -59,7 +59,7 @@ def test_an_option_chosen_during_factoring_applies_to_the_new_matrix(page, gated
     (gates / "find_factors").write_text("go")
     expect(main_of(page)).to_contain_text("large.npy")
     settle(page)
-    assert (downloaded(page, "S.csv") ** 2).sum() == pytest.approx(11_999 * 100)
+    assert (downloaded(page, "S.csv") ** 2).sum() == pytest.approx(599 * 600)
     # Larger than one piece of a download.
     page.get_by_text("Share", exact=True).click()
     assert (sharing.from_file(download(page, "Save the analysis")).matrix.values == B).all()

@@ -3,7 +3,7 @@ import pytest
 from numpy.testing import assert_allclose
 from playwright.sync_api import expect
 
-from benchmarks.driver import SLIDER, serve, settle, visit
+from benchmarks.driver import SLIDER, serve, settle, visit, wait_for_element
 from tests.browser.actions import (
     best_rank,
     downloaded,
@@ -34,7 +34,7 @@ window.WebSocket = class extends WebSocket {
 
 def reload(page):
     page.reload()
-    page.wait_for_selector("[data-rank]", state="attached")
+    wait_for_element(page, "[data-rank]")
     settle(page)
 
 

@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 from numpy.testing import assert_allclose
 
-from svdlab.analysis import analyse
+from svdlab.analysis import find_factors
 from svdlab.studies import matrices
 from tests.pages.driving import choose, load, start, words
 from tests.samples import labelled_csv
@@ -40,13 +40,11 @@ def test_the_first_screen_says_what_blocks_means_and_folds_the_checks():
 
 def test_a_spoiled_factorisation_is_shown_as_failing(monkeypatch):
     def spoiled(*given):
-        analysis = analyse(*given)
-        fit = analysis.fit
-        return replace(
-            analysis, fit=replace(fit, result=replace(fit.result, s=fit.result.s * (1 + 1e-6)))
-        )
+        factors = find_factors(*given)
+        result = replace(factors.result, s=factors.result.s * (1 + 1e-6))
+        return replace(factors, fit=replace(factors.fit, result=result))
 
-    monkeypatch.setattr(matrices, "analyse", spoiled)
+    monkeypatch.setattr(matrices, "find_factors", spoiled)
     app = load(start(), labelled_csv(A + 1))  # results are cached by content
     assert "Accuracy check FAILED" in app.error[0].value
     assert fold(app).proto.expanded

@@ -1,6 +1,5 @@
 import base64
 import gzip
-import os
 import subprocess
 import sys
 import zlib
@@ -18,23 +17,49 @@ from svdlab import index_documents, read_matrix
 from svdlab.readers.logs.read import read_log
 from tests.samples import mat, npy, npz, ods, picture, rezipped, saved, xls, xlsx
 
+# Imports once. Then it reads each file that it is told of in a fork with 200 MB to spare.
 CAPPED = """
-import resource, sys
+import os, pathlib, resource, sys, traceback
 import pyarrow.compute, pyarrow.parquet, scipy.io
 from svdcore import InputError
 from svdlab import read_matrix, sharing
 from svdlab.readers.images import read_image
 
-used = int(open("/proc/self/statm").read().split()[0]) * resource.getpagesize()
-resource.setrlimit(resource.RLIMIT_AS, (used + 200 * 2**20,) * 2)
 readers = {"saved": sharing.from_file, "png": read_image}
 readers["text in saved"] = sharing.from_file
 readers["link"] = lambda data: sharing.from_link(data.decode())
-try:
-    readers.get(sys.argv[1], read_matrix)(sys.stdin.buffer.read())
-except InputError as error:
-    print(error)
+
+def read(path):
+    if path.name == "gzip":  # a stream of gzip states no size, so it is read up to the limit
+        os.environ["SVDLAB_MAX_UNPACKED_MB"] = "50"
+    used = int(open("/proc/self/statm").read().split()[0]) * resource.getpagesize()
+    resource.setrlimit(resource.RLIMIT_AS, (used + 200 * 2**20,) * 2)
+    try:
+        readers.get(path.name, read_matrix)(path.read_bytes())
+    except InputError as error:
+        print(repr(str(error)), end="", flush=True)
+    except BaseException:
+        traceback.print_exc()
+
+for line in sys.stdin:
+    if os.fork() == 0:
+        read(pathlib.Path(line.rstrip()))
+        os._exit(0)
+    os.wait()
+    print(flush=True)
 """
+
+
+@pytest.fixture(scope="module")
+def refusal_of():
+    pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "text": True}
+    with subprocess.Popen([sys.executable, "-c", CAPPED], **pipes) as reader:
+
+        def ask(path):
+            print(path, file=reader.stdin, flush=True)
+            return reader.stdout.readline()
+
+        yield ask
 
 
 def inflating(megabytes):
@@ -96,13 +121,9 @@ HUGE = {
 
 @pytest.mark.skipif(sys.platform != "linux", reason="caps memory through Linux's /proc")
 @pytest.mark.parametrize("kind", HUGE)
-def test_the_refusal_comes_before_the_allocation(kind):
-    # A stream of gzip states no size, so it is read up to the limit.
-    settings = os.environ | ({"SVDLAB_MAX_UNPACKED_MB": "50"} if kind == "gzip" else {})
-    done = subprocess.run(
-        [sys.executable, "-c", CAPPED, kind], input=HUGE[kind](), capture_output=True, env=settings
-    )
-    assert b"limit" in done.stdout, done.stderr
+def test_the_refusal_comes_before_the_allocation(refusal_of, tmp_path, kind):
+    (tmp_path / kind).write_bytes(HUGE[kind]())
+    assert "limit" in refusal_of(tmp_path / kind)
 
 
 @pytest.mark.parametrize(

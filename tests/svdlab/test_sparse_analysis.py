@@ -12,7 +12,7 @@ from benchmarks.measure import zipf_counts
 from svdcore import pca
 from svdcore.components.principal import distances, row_quality, variable_quality
 from svdcore.solvers import lanczos
-from svdlab.analysis import analyse, check_accuracy
+from svdlab.analysis import analyse, check_accuracy, find_factors
 from svdlab.matrix import numbered
 from svdlab.shaping.table import Table
 
@@ -91,7 +91,7 @@ def test_a_slow_standardised_search_stops_early_with_exact_components(monkeypatc
     exact = np.sqrt(np.linalg.eigvalsh(Z @ Z.T if is_wide else Z.T @ Z)[::-1][:51])
     monkeypatch.setattr(lanczos, "usual_products", lambda k: 4 * k)
     table = Table(X, None, numbered(X.shape[0]), numbered(X.shape[1]), {}, [])
-    early, whole = (analyse(table, "standardize", 50, needed).result for needed in (0, 50))
+    early, whole = (find_factors(table, "standardize", 50, needed).result for needed in (0, 50))
     assert len(whole.s) == 50
     assert len(early.s) == 50 if is_wide else 10 <= len(early.s) < 50  # only the tall one is flat
     for result in early, whole:
