@@ -30,7 +30,7 @@ _DIGITS_OF_DATE = re.compile(r"((?:19|20)\d\d)(0[1-9]|1[0-2])([0-3]\d)?")
 _EPOCH = np.datetime64("1970", "ms")
 _MOST_STRAYS = 12
 _SMOOTH = 0.9
-_FIRST_LABELS = 1000
+_FIRST_LABELS = 1000  # they rule most long tables out at no cost
 _FEWEST_LABELS = 5
 _MOSTLY = 0.8
 _WIDE_RANGE = 30  # amounts that span more than this factor are spaced by their logarithms
@@ -45,6 +45,8 @@ class Axis(NamedTuple):
 
 def places_of(labels: Sequence[str]) -> Floats | None:
     """Where labels lie if they are numbers or dates, in whatever order they come."""
+    if len(labels) > _FIRST_LABELS and places_of(labels[:_FIRST_LABELS]) is None:
+        return None
     found = _numbers(labels)
     if found is not None and _is_measured(labels[0], found):
         return found
@@ -54,6 +56,8 @@ def places_of(labels: Sequence[str]) -> Floats | None:
 
 def times_of(labels: Sequence[str]) -> Floats | None:
     """In seconds, if the labels are years or mostly dates. NaN for a label that is no date."""
+    if (first := _numbers(labels[:_FIRST_LABELS])) is not None and not _are_years(first):
+        return None
     if (numbers := _numbers(labels)) is not None:
         return (numbers - 1970) * 365.25 * 86_400 if _are_years(numbers) else None
     if sum(map(str.isdecimal, labels)) > len(labels) / 2 and not any(map(_is_packed, labels)):
@@ -74,7 +78,6 @@ def ordered_axis(labels: Sequence[str], curve: Floats, *, may_be_ids: bool = Fal
     are_whole = may_be_ids and all(map(str.isdecimal, labels))
     if are_whole and not is_smooth and times_of(labels[:_FIRST_LABELS]) is None:
         return None
-    # The first labels rule most tables out at no cost.
     return _axis(labels[:_FIRST_LABELS], is_smooth) and _axis(labels, is_smooth)
 
 
