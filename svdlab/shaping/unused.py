@@ -8,6 +8,7 @@ import numpy as np
 
 from svdcore.messages import listed, msg
 from svdlab.advice import Advice
+from svdlab.matrix import Matrix
 from svdlab.shaping.columns import Columns, having
 from svdlab.wording import quoted
 
@@ -28,6 +29,20 @@ def not_analysed(columns: Columns, options: Any, explained: Collection[str] = ()
         is_apart = has_own_change and (len(group) <= _MOST_APART or options.pivot)
         found += [_named([x]) for x in group[:_MOST_NAMED]] if is_apart else [_named(group)]
     return found
+
+
+def notes_on_reading(matrix: Matrix, analysed: Collection[str]) -> list[str]:
+    """The reader's notes, which no longer call a column left out if it has been `analysed`."""
+    notes = list[str]()
+    for note in matrix.notes:
+        if not (isinstance(note, Advice) and note.code == "left-out"):
+            notes.append(note)
+            continue
+        taken = set(note.columns).intersection(analysed)
+        if rest := [name for name in note.columns if name not in taken]:
+            text = msg("Left out of the matrix: {names}.", names=listed(map(quoted, rest)))
+            notes.append(note.but(text=text, columns=rest) if taken else note)
+    return notes
 
 
 def _named(group: list[Advice]) -> Advice:

@@ -38,6 +38,7 @@ from svdlab.shaping.gaps import unfillable_columns
 from svdlab.shaping.options import LayoutOptions, ShapingOptions
 from svdlab.shaping.origins import with_its_history
 from svdlab.shaping.pipeline import ANNOTATIONS, shape, shaping_key, unfilled
+from svdlab.shaping.unused import notes_on_reading
 from svdlab.stages import Stage
 from svdlab.studies.study import (
     TABLE_OVERRIDES,
@@ -125,7 +126,7 @@ class Factored:
 
     @property
     def notes(self) -> list[str]:
-        return self.matrix.notes + self.analysis.notes
+        return notes_on_reading(self.matrix, self.analysis.table.col_labels) + self.analysis.notes
 
     @property
     def ranks(self) -> Ranks:

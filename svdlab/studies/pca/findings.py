@@ -10,13 +10,13 @@ from dataclasses import dataclass, replace
 from typing import Any, ClassVar, TypeVar
 
 from svdcore.messages import msg, sentences
-from svdlab.advice import columns_named
 from svdlab.analysis import Analysis
 from svdlab.exports.report import Block
 from svdlab.exports.tables import Builders
 from svdlab.files import File
 from svdlab.matrix import Matrix
 from svdlab.shaping.table import Table
+from svdlab.shaping.unused import notes_on_reading
 from svdlab.studies.matrices import MatrixOptions
 from svdlab.studies.pca.associations import Association
 from svdlab.studies.pca.projection import Projection
@@ -181,10 +181,7 @@ class Findings:
 
     @property
     def notes(self) -> list[str]:
-        """The reader's, but for its word that columns were left out which this method takes in."""
-        taken = self.method.analysed
-        read = [x for x in self.matrix.notes if not taken & columns_named([x])]
-        return read + self.method.notes
+        return notes_on_reading(self.matrix, self.method.analysed) + self.method.notes
 
     @property
     def shares_plot(self) -> Captioned:

@@ -20,6 +20,7 @@ from svdlab.shaping.dense import dense
 from svdlab.shaping.options import LayoutOptions
 from svdlab.shaping.pipeline import lay_out
 from svdlab.shaping.table import Table
+from svdlab.shaping.unused import notes_on_reading
 from svdlab.stages import Stage
 from svdlab.studies import matrices
 from svdlab.studies.matrices import MATRICES
@@ -77,7 +78,9 @@ class Solved:
 
     @property
     def notes(self) -> list[str]:
-        return self.matrix.notes + self.table.notes + self.solution.system.notes
+        system = self.solution.system
+        read = notes_on_reading(self.matrix, [*self.table.col_labels, *system.categories])
+        return read + self.table.notes + system.notes
 
     def doubts(self, k: int) -> list[str]:
         """Beside those of reading the file."""

@@ -95,7 +95,8 @@ def test_an_outcome_is_compared_and_forms_no_segment_or_else_the_result_says_so(
         report = (tmp_path / "out/report.html").read_text()
         assert "“churn” is “yes” runs from 10%" in report
         assert ("churn = yes" in record["col_labels"]) == ("helped to form" in report) == (not auto)
-        assert "Left out of the matrix" not in report
+        left_out = re.findall("Left out of the matrix: (.*)</li>", report)
+        assert left_out == (["“churn”."] if auto else [])
 
 
 def test_segments_are_not_compared_by_a_column_in_which_they_are_alike(command, tmp_path):

@@ -42,6 +42,17 @@ def test_unused_categories_raise_a_doubt_unless_the_user_set_them_aside(solve):
     assert solve(FLATS, "--auto", "--leave-out", "zone")["labels"][-1] == "area"
 
 
+def test_only_a_column_that_is_no_predictor_is_called_left_out(solve):
+    flats = FLATS.assign(day="2024-01-31", name=[f"flat {i}" for i in range(40)])
+
+    def left_out(*flags):
+        notes = solve(flats[["name", "day", "area", "zone", "rent"]], *flags)["notes"]
+        return [note for note in notes if note.startswith("Left out")]
+
+    assert left_out() == ["Left out of the matrix: “day”, “zone”."]
+    assert left_out("--categories") == ["Left out of the matrix: “day”."]
+
+
 def test_categories_alone_give_the_groups_means(solve):
     found = solve(FLATS[["zone", "rent"]], "--categories")
     assert_allclose(found["x"], FLATS.groupby("zone")["rent"].mean())
