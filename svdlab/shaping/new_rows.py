@@ -14,6 +14,7 @@ from svdlab import limits, sharing
 from svdlab.advice import Advice
 from svdlab.matrix import Matrix, numbered
 from svdlab.readers.matrices import read_as_stored
+from svdlab.readers.tables.odd_cells import OTHER_DECIMAL
 from svdlab.shaping.answers import levels_of, numbered_by, with_codes_missing
 from svdlab.shaping.changes import continued
 from svdlab.shaping.columns import ROLES, Columns
@@ -70,9 +71,12 @@ def laid_out_like(
 
 
 def _read(data: bytes, matrix: Matrix, origin: Origin) -> Matrix:
-    """A few rows are too few to show their header, so it is known by the fit's names."""
+    """A few rows may not show their decimal mark or header, so the fit's hold if they can."""
     overrides: dict[str, Any] = {**origin.overrides, "layout": "table"}
     new = read_as_stored(data, **overrides)
+    if any(isinstance(x, Advice) and x.code == OTHER_DECIMAL for x in new.doubts):
+        overrides.pop("decimal", None)
+        new = read_as_stored(data, **overrides)
     if origin.has_header and not new._reading.has_header and len(new.row_labels) > 1:
         overrides["header_rows"] = 1
         headed = read_as_stored(data, **overrides)

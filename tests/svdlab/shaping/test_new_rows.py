@@ -42,6 +42,14 @@ def test_a_fitted_row_lands_on_itself_under_the_fits_missing_code_and_decimal_ma
     assert "1 missing cell" in found.notes[-1]
 
 
+@pytest.mark.parametrize("marks", [".,", ",."])
+def test_new_rows_that_show_another_decimal_mark_are_read_by_it(marks):
+    frame = FRAME.assign(z=FRAME.z.round(1))
+    scores, found = placed(*(frame.to_csv(sep=";", decimal=mark) for mark in marks))
+    assert_in_place(scores, found, 12)
+    assert found.notes == []
+
+
 @pytest.mark.parametrize("transform", ["none", "log", "log-cpm", "snv"])
 @pytest.mark.parametrize("transpose", [False, True])
 def test_new_rows_take_every_step_of_the_fit(transform, transpose):
