@@ -11,7 +11,6 @@ from svdcore import InputError
 from svdcore.arrays import as_floats
 from svdcore.messages import listed, msg
 from svdlab import limits
-from svdlab.advice import Advice
 from svdlab.api import notebook
 from svdlab.api.inputs import Given, as_table, attachment_of, is_path
 from svdlab.api.labels import restored
@@ -60,7 +59,7 @@ class Components(Result):
             new = found.method.project(file, found.matrix, options)
         if new is None:
             raise InputError(msg("This method cannot place other rows."))
-        for doubt in (note for note in new.notes if isinstance(note, Advice)):
+        for doubt in new.doubts:
             warnings.warn(DoubtWarning.of(doubt), stacklevel=2)
         scores = found.space.turned(new.scores)[:, : self.k]
         return pd.DataFrame(scores, self._new_index(new.labels, given), self._names)

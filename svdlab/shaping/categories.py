@@ -18,6 +18,8 @@ from svdlab.shaping.table import Table
 BLANK = "(blank)"
 # Among words these are an answer, North Dakota or a rating in stars, and no missing cell.
 _BLANK_MARKS = MISSING_MARKS - {"none", "nil", "nd", "*", "**", "***"}
+# Each format spells its truth values in its own way, and new rows may come in another.
+_RESPELLED = dict.fromkeys(_BLANK_MARKS, "") | {"true": "TRUE", "false": "FALSE"}
 # Two rare levels that meet in a few rows would make an axis of their own. A level is rare if it is
 # under this share of the rows, and also far smaller than its column's others, or tiny.
 _RARE_SHARE, _RARE_AGAINST_AVERAGE, _TINY = 0.01, 0.2, 5
@@ -82,5 +84,5 @@ def with_indicators(numbers: Floats, categories: Sequence[Category], table: Tabl
 def as_levels(texts: Sequence[str]) -> Any:
     """The texts as an array, in which a missing mark such as NA is blank."""
     codes, found = pd.factorize(np.array(texts, dtype=object))
-    levels = ["" if text.lower() in _BLANK_MARKS else text for text in found]
+    levels = [_RESPELLED.get(text.lower(), text) for text in found]
     return np.array(levels, dtype=object)[codes]

@@ -174,8 +174,7 @@ class Alarms(Part):
         }
         if not self.new:
             return keys
-        doubts = found.doubts + self.doubts
-        return keys | {"fitted_alarm_runs": _runs_record(self.fitted), "doubts": doubts}
+        return keys | {"fitted_alarm_runs": _runs_record(self.fitted)}
 
     def summary(self, found: Findings, view: View) -> list[str]:
         lines = [self.verdict, *(f"  {line}" for line in run_sentences(self.checked))]
@@ -186,10 +185,15 @@ class Alarms(Part):
         blocks = [heading(msg("Which rows stand out")), paragraph(self.verdict)]
         blocks += self.chart().blocks
         if self.new:
-            blocks += map(paragraph, self.doubts)
+            blocks += map(paragraph, doubts_on_new_rows(found))
             blocks += _runs_report(self.new)
             blocks += [heading(msg("Among the fitted rows"))] * bool(self.fitted.runs)
         return [*blocks, *_runs_report(self.fitted)]
+
+
+def doubts_on_new_rows(found: Findings) -> list[str]:
+    alarms, new = found.part(Alarms), found.projection
+    return [*(new.doubts if new else []), *(alarms.doubts if alarms and alarms.new else [])]
 
 
 def with_alarms(found: Findings, options: Any, attachments: Attachments, stage: Stage) -> Findings:

@@ -15,6 +15,7 @@ from svdcore.arrays import Floats
 from svdcore.messages import listed, msg, plural, sentences
 from svdcore.rank.worth_reading import Worth
 from svdcore.scaling import fit_scaling
+from svdlab.advice import Advice
 from svdlab.exports import report
 from svdlab.exports.report import Block
 from svdlab.exports.script import script_files
@@ -225,7 +226,8 @@ def _unknown_levels(categories: list[Category], new: Table) -> Iterator[str]:
         )
     ]
     if unknown:
-        yield msg(
+        text = msg(
             "The fit has not seen these levels, so their rows count as average there: {levels}.",
             levels=listed(map(quoted, unknown), 4),
         )
+        yield Advice("unknown-levels", text)

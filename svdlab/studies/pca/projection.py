@@ -9,6 +9,7 @@ from svdcore.arrays import Floats
 from svdcore.components.gaussian import gaussian_of
 from svdcore.messages import listed, msg, plural
 from svdcore.values import stored
+from svdlab.advice import Advice
 from svdlab.shaping.table import Table
 from svdlab.wording import quoted
 
@@ -25,6 +26,15 @@ class Projection:
     notes: list[str]
     table: Table | None = None
 
+    @property
+    def doubts(self) -> list[Advice]:
+        """Without their remedies, which would change how the fitted table is read."""
+        return [
+            note.but(text=msg("In the new rows: {doubt}", doubt=note), action="", changes={})
+            for note in self.notes
+            if isinstance(note, Advice)
+        ]
+
 
 def project(model: PCA, new: Table, missing: str) -> Projection:
     """Missing cells are filled in the way that `missing` filled the fit's own."""
@@ -34,8 +44,11 @@ def project(model: PCA, new: Table, missing: str) -> Projection:
         gaps = gaps[~gaps.all(axis=1)]  # an empty row has nothing to be estimated from
         values, note = _filled(model, values, missing, int(gaps.sum()))
         if len(gaps) and missing != "zero" and (is_empty := gaps.all(axis=0)).any():
-            names = listed(quoted(new.col_labels[one]) for one in np.flatnonzero(is_empty))
-            notes.append(msg("Without any value, and so not checked: {names}.", names=names))
+            empty = [new.col_labels[one] for one in np.flatnonzero(is_empty)]
+            text = msg(
+                "Without any value, and so not checked: {names}.", names=listed(map(quoted, empty))
+            )
+            notes.append(Advice("unchecked-columns", text, columns=empty))
         if gaps.any():
             notes.append(note)
     table = replace(new, values=values) if missing == "zero" else new

@@ -9,6 +9,7 @@ from svdcore import InputError
 from svdcore.errors import message_of
 from svdcore.messages import listed, msg, sentences
 from svdlab import sharing
+from svdlab.advice import Advice
 from svdlab.analysis import seconds_to_factor
 from svdlab.exports.tables import Builders
 from svdlab.matrix import Matrix
@@ -21,7 +22,7 @@ from svdlab.shaping.pipeline import lay_out, shape, shaping_key, unfilled
 from svdlab.stages import Stage, at_once
 from svdlab.studies.matrices import ANNOTATIONS_FILE, MATRICES, MatrixOptions, analysis_of
 from svdlab.studies.pca.advisers import advise, prepared
-from svdlab.studies.pca.alarms import AlarmOptions, with_alarms
+from svdlab.studies.pca.alarms import AlarmOptions, doubts_on_new_rows, with_alarms
 from svdlab.studies.pca.associations import association_sentence, associations
 from svdlab.studies.pca.coding import category_names
 from svdlab.studies.pca.contingency import correspond
@@ -169,13 +170,14 @@ def summary(found: Findings, options: PcaOptions, k: int) -> list[str]:
 
 
 def record(found: Findings, options: PcaOptions, k: int) -> dict[str, Any]:
-    space, shown = found.space, view(found, options)
+    space, shown, new = found.space, view(found, options), found.projection
+    on_new_rows = [note for note in new.notes if not isinstance(note, Advice)] if new else []
     keys = {
         "shape": found.shape,
         "row_labels": space.table.row_labels,
         "col_labels": space.table.col_labels,
-        "notes": found.notes + (found.projection.notes if found.projection else []),
-        "doubts": found.doubts,
+        "notes": found.notes + on_new_rows,
+        "doubts": found.doubts + doubts_on_new_rows(found),
         "method": found.method.key,
         "k": found.k,
         "explained": found.method.space.shares.tolist(),

@@ -81,9 +81,9 @@ def test_blanks_and_a_constant_column_are_handled_and_a_lacking_column_is_refuse
     assert table.alarm.tolist() == [0, 0, 1, 0]
     assert table.distance.isna().tolist() == [False, True, False, False]
     assert table.iloc[2][["cause 1", "value 1", "expected 1"]].tolist() == ["valve", 0, 1]
-    notes = checked(LATER.assign(flow="Bad")).result.projection.notes
-    assert notes[-2] == "Without any value, and so not checked: “flow”."
-    assert not any("valve" in note for note in notes)
+    doubts = checked(LATER.assign(flow="Bad")).account().record["doubts"]
+    assert "In the new rows: Without any value, and so not checked: “flow”." in doubts
+    assert not any("valve" in doubt for doubt in doubts)
     with pytest.raises(InputError, match=r"lack these columns: “flow”\. Name"):
         checked(LATER.drop(columns="flow"))
 

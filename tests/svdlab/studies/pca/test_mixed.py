@@ -97,7 +97,7 @@ def test_new_rows_land_where_fitted_ones_do_and_an_unseen_level_is_average(
     assert_allclose(placed[:6], read("scores.csv").iloc[:6, :2], atol=1e-10)
     shares = frame.place.value_counts(normalize=True).sort_index()
     assert_allclose(placed[-1], shares @ placed[6:10], atol=1e-10)
-    assert "“place = moon”" in " ".join(record["notes"])
+    assert "“place = moon”" in " ".join(record["doubts"])
 
 
 @pytest.mark.parametrize("most_dense", [10**6, 0])
