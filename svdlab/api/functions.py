@@ -17,6 +17,8 @@ from svdlab.api.result import Result
 from svdlab.studies import COMMANDS, load_study
 from svdlab.studies.running import run_study
 
+_ROW_BY_ROW = ("annotations", "b")  # the attachments that have a line for each row of the data
+
 
 def result_type(key: str) -> type[Result]:
     """A study with no `RESULT` of its own here still has its tables, figures aside."""
@@ -41,7 +43,9 @@ def function_for(key: str) -> Callable[..., Result]:
             read, given = read_source(study, data, overrides_in(study, values), values)
             files, others = dict(read.attachments), []
             for word in (word for word in values if known[word].group == "attachment"):
-                files[known[word].target], other = attachment_of(values[word], word)
+                target = known[word].target
+                rows = given.rows if target in _ROW_BY_ROW and given.frame is not None else None
+                files[target], other = attachment_of(values[word], word, rows)
                 others.append(other)
             settings = settings_in(study, values, given)
             result = kind(

@@ -112,11 +112,29 @@ def given_in(table: Any) -> Given:
     return Given(Labels(index, label_texts(index)), columns, table)
 
 
-def attachment_of(source: Any, name: str) -> tuple[File, Given]:
+def attachment_of(source: Any, name: str, rows: Labels | None = None) -> tuple[File, Given]:
+    """`rows` are those of the data, if the attachment has a line for each of them."""
     if is_path(source):
         return open_file(source), Given(paths=[Path(source)])
     table = as_table(source)
+    if rows and isinstance(source, pd.Series | pd.DataFrame):
+        table = _aligned(table, rows)
     return file_of(table, name), given_in(table)
+
+
+def _aligned(frame: pd.DataFrame, rows: Labels) -> pd.DataFrame:
+    """By its index, as pandas would. An index from 0 gives no row labels to join by later."""
+    index, wanted = frame.index, rows.index
+    are_plain = wanted.equals(pd.RangeIndex(len(wanted))), has_plain_index(frame)
+    if not (any(are_plain) and index.is_unique and index.nlevels == wanted.nlevels == 1):
+        return frame
+    is_named_by_column = are_plain[0] and not rows.are_positions
+    covers = wanted.isin(index).all(), index.isin(wanted).all()
+    # Where names will be joined, or both indexes only count, they must have the same rows.
+    if not (all(covers) if is_named_by_column or all(are_plain) else any(covers)):
+        return frame
+    aligned = frame.reindex(wanted)
+    return aligned.set_axis(rows.texts) if rows.are_positions else aligned
 
 
 def file_of(table: Any, name: str) -> File:
@@ -135,6 +153,8 @@ def file_of(table: Any, name: str) -> File:
 
 def _storable(frame: pd.DataFrame) -> pd.DataFrame:
     """Parquet wants distinct names that are text, and one type to a column."""
+    if frame.empty:
+        raise InputError(msg("The table is empty. Give it at least one row and one column."))
     names = [name_of(name) for name in frame.columns]
     if len(set(names)) < len(names):
         raise InputError(msg("Some columns share a name, so they cannot be matched."))

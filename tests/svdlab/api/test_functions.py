@@ -161,6 +161,29 @@ def test_b_is_a_column_a_vector_or_a_series_in_any_order():
         assert list(x.index) == list(X.columns)
 
 
+@pytest.mark.parametrize("names", [None, TABLE.index], ids=["numbered", "named by a column"])
+def test_an_index_from_zero_aligns_too(names):
+    X = pd.DataFrame(A[:, :2], columns=["a", "b"])
+    y, side = 2 * X.a + X.b, pd.DataFrame({"side": np.where(X.a > 9, "high", "low")})
+    X = X if names is None else X.assign(site=names)
+    for data, b in (X.sort_values("a"), y), (X, y.sort_values()), (X[X.a > 9], y):
+        assert_allclose(svdlab.solve(data, b).x, [2, 1])
+    if names is None:
+        for data, sheet in (X, side), (X, side.sort_values("side")), (X[X.b > 9], side):
+            scores = svdlab.pca(data, annotations=sheet).table("scores")
+            assert list(scores.side) == list(side.side[data.index])
+
+
+def test_rows_with_categories_and_truth_values_land_on_their_own_scores():
+    frame = TABLE.assign(kind=list("xyzx") * 10, is_big=TABLE.a > 9)
+    fit = svdlab.pca(frame, k=2, categories=True)
+    assert_frame_equal(fit.transform(frame), fit.scores)
+    with pytest.warns(svdlab.DoubtWarning, match="new rows: .* “kind = w”"):
+        fit.transform(frame.assign(kind="w"))
+    with pytest.raises(InputError, match="The table is empty"):
+        fit.transform(frame[:0])
+
+
 def test_doubts_are_warnings_that_name_their_keyword_and_auto_takes_it():
     mixed = TABLE * [1, 1, 1, 1, 1e4]
     with pytest.warns(svdlab.DoubtWarning, match="standardize=True") as caught:
