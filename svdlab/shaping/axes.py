@@ -16,6 +16,7 @@ _NUMBER = re.compile(r"(\D*?)(-?\d+(?:[.,]\d+)?)(\D*(?:-1)?)")
 _DAYS = (
     *("%Y/%m/%d", "%Y年%m月%d日", "%m/%d/%Y", "%d/%m/%Y", "%m/%d/%y", "%d/%m/%y", "%d.%m.%Y"),
     *("%d-%m-%Y", "%b %d %Y", "%b %d, %Y", "%B %d, %Y", "%d %b %Y", "%d-%b-%Y", "%d-%b-%y"),
+    *("%d.%m.%y", "%Y.%m.%d", "%m-%d-%Y", "%d %b %y", "%d %B %Y", "%d%b%Y", "%d%b%y"),
 )
 _CLOCKS = ("%H:%M", "%H:%M:%S", "%I:%M %p", "%I:%M:%S %p")
 _DATES = (
@@ -27,6 +28,7 @@ _RECURRING = ("%m月%d日", "%b", "%B", *_CLOCKS)
 _QUARTER = re.compile(r"(?P<year>\d{4})[- ]?Q(?P<quarter>[1-4])")
 _QUARTER_FIRST = re.compile(r"Q(?P<quarter>[1-4])[- ](?P<year>\d{4})")
 _DIGITS_OF_DATE = re.compile(r"((?:19|20)\d\d)(0[1-9]|1[0-2])([0-3]\d)?")
+_WEEKDAY = re.compile(r"^(Mon|Tue|Wed|Thu|Fri|Sat|Sun)[a-z]*[.,]* | ?[(（][月火水木金土日][)）]")
 _EPOCH = np.datetime64("1970", "ms")
 _MOST_STRAYS = 12
 _SMOOTH = 0.9
@@ -176,11 +178,11 @@ def _read_dates(labels: Sequence[str], form: str) -> Floats:
 
 
 def _plain_date(label: str) -> str:
-    """Quarters and dates without separators, which `strptime` lacks or reads too freely."""
+    """For what `strptime` lacks or reads too freely: quarters, weekdays, no separators."""
     if found := _QUARTER.fullmatch(label) or _QUARTER_FIRST.fullmatch(label):
         return f"{found['year']}-{3 * int(found['quarter']):02}"
     found = _DIGITS_OF_DATE.fullmatch(label)
-    return "-".join(filter(None, found.groups())) if found else label
+    return "-".join(filter(None, found.groups())) if found else _WEEKDAY.sub("", label)
 
 
 def _unevenness(places: Floats) -> float:

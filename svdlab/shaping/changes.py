@@ -13,6 +13,7 @@ from svdcore.components.alarms import persistence
 from svdcore.messages import msg, plural, sentences
 from svdcore.values import is_sparse, window
 from svdlab.advice import Advice
+from svdlab.matrix import is_numbered
 from svdlab.roles.vocabulary import means
 from svdlab.shaping.axes import times_of
 from svdlab.shaping.table import Table
@@ -190,7 +191,11 @@ def _usual_step(times: Floats) -> float:
 
 def _explained(result: Table, levels: Table, times: Floats | None, order: Indices) -> Table:
     if times is None:
-        return result.noting(msg("The rows have no dates, so the first is taken as the earliest."))
+        text = msg("No dates were recognised, so the first row is taken as the earliest.")
+        # Any text beside the rows may hold dates in a form that is unknown here.
+        if levels.groups or not is_numbered(levels.row_labels):
+            return result.noting(doubts=[Advice("no-dates", text)])
+        return result.noting(text)
     steps, labels = np.diff(times[order]), levels.row_labels
     result = result.noting(msg("Changes are in date order."))
     if not steps.all():

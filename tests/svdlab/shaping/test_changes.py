@@ -20,7 +20,10 @@ def shaped(frame, transform="difference", **written):
     return unfilled(matrix, ShapingOptions(transform=transform))
 
 
-@pytest.mark.parametrize("form", ["%Y-%m-%d", "%d/%m/%Y", "%m/%d/%Y %H:%M", "%Y%m%d", "%d %b %Y"])
+FORMS = ["%Y-%m-%d", "%d/%m/%Y", "%m/%d/%Y %H:%M", "%Y%m%d", "%d %b %Y", "%d.%m.%y", "%d%b%Y"]
+
+
+@pytest.mark.parametrize("form", [*FORMS, "%a %d %b %Y", "%A, %B %d, %Y"])
 @pytest.mark.parametrize("order", [np.arange(80), np.arange(80)[::-1], RNG.permutation(80)])
 def test_changes_are_in_date_order_whatever_the_files(order, form):
     table = shaped(PRICES.iloc[order], "log-return", date_format=form)
@@ -56,6 +59,7 @@ def test_what_does_not_fit_is_named():
 def test_months_without_a_year_keep_the_files_order():
     table = shaped(pd.DataFrame({"a": [1, 3, 7], "b": [0, 5, 4]}, ["Nov", "Dec", "Jan"]))
     assert table.values.tolist() == [[2, 5], [4, -1]]
+    assert [doubt.code for doubt in table.doubts] == ["no-dates"]
 
 
 @pytest.mark.parametrize(
