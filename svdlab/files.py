@@ -5,7 +5,10 @@ import tempfile
 import threading
 import weakref
 
+from svdcore import InputError
+from svdcore.messages import msg
 from svdlab.limits import MB
+from svdlab.wording import quoted
 
 
 class File:
@@ -17,9 +20,14 @@ class File:
         self._lock = threading.Lock()
         self._file = tempfile.SpooledTemporaryFile(MB)  # noqa: SIM115
         weakref.finalize(self, self._file.close)
-        if self.size > MB:
-            self._file.rollover()
-        self._file.write(data)
+        try:
+            if self.size > MB:
+                self._file.rollover()
+            self._file.write(data)
+        except OSError:
+            raise InputError(
+                msg("The temporary folder has no room for {name}. Free some.", name=quoted(name))
+            ) from None
 
     def __reduce__(self) -> tuple[type["File"], tuple[str, bytes]]:
         return File, (self.name, self.read())

@@ -2,6 +2,7 @@ import json
 import os
 import subprocess
 import sys
+import tempfile
 
 import numpy as np
 import pytest
@@ -75,3 +76,10 @@ def test_every_doubt_is_among_the_advice(tmp_path, capsys):
     assert any("9999" in doubt for doubt in record["doubts"])
     assert [one["text"] for one in record["advice"]] == record["doubts"]
     assert list(record["advice"][0]) == ["code", "text", "columns", "rows", "flags", "applied"]
+
+
+def test_a_full_temporary_folder_is_named(tmp_path, monkeypatch, capsys):
+    np.save(tmp_path / "large.npy", np.ones((500, 500)))
+    monkeypatch.setattr(tempfile, "tempdir", str(tmp_path / "gone"))
+    assert main(["decompose", str(tmp_path / "large.npy")]) == 1
+    assert "temporary folder has no room for “large.npy”" in capsys.readouterr().err
