@@ -63,6 +63,7 @@ def check_answer(
     cut_off = _Answer(U.as_cut_off(), answer.s.as_cut_off(), V.as_cut_off(), basis)
     if faults and not _faults(true, cut_off):
         faults, remarks = [], [msg("Your decimals are cut off. Rounding them would be closer.")]
+        answer = cut_off
     if findings or faults:
         return Mark(False, (*findings, *faults))
     if _rests_on_one_decimal(true, answer):

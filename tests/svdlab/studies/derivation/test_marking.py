@@ -94,6 +94,11 @@ def test_rough_decimals(sigma, vectors, is_right, remark):
     assert remark in marked.findings[0]
 
 
+def test_three_decimals_that_are_cut_off_are_not_called_one():
+    marked = mark(HOMEWORK, "0.316 -0.948; 0.948 0.316", "6.708 2.236", "0.707 0.707; -0.707 0.707")
+    assert marked.findings == ("Your decimals are cut off. Rounding them would be closer.",)
+
+
 def test_exact_single_decimals_need_no_caution():
     marked = mark(np.array([[3.0, -0.8], [4, 0.6]]), "0.6 -0.8; 0.8 0.6", "5 1", "1 0; 0 1")
     assert (marked.correct, marked.findings) == (True, ())
