@@ -13,6 +13,7 @@ from svdcore.recommenders.pairs import Pairs
 from svdcore.recommenders.prediction import TestedRatings, fit_and_test_ratings
 from svdcore.recommenders.ranking import Ranker
 from svdlab import limits, sharing
+from svdlab.advice import Advice
 from svdlab.exports.tables import Builders
 from svdlab.files import File
 from svdlab.options import SWITCH, TEXT, TEXTS, Flag, Spelling, nested, option
@@ -171,6 +172,12 @@ def run(data: Data[Log], options: RecommendOptions, stage: Stage = at_once) -> R
     skipped = listed((quoted(catalogue.labels[item]) for item in withheld), most=20)
     notes = [names and names.note, skipped and msg("Never suggested: {items}.", items=skipped)]
     doubts = [*log.doubts, *(names.doubts if names else [])]
+    if unknown := [item for item in options.skip or () if not catalogue.find([item])]:
+        text = msg(
+            "Never to be suggested, but not in the log: {items}. Check the spelling.",
+            items=listed(map(quoted, unknown)),
+        )
+        doubts.append(Advice("unknown-items", text))
     log = replace(log, notes=[*log.notes, *filter(None, notes)], doubts=doubts)
     return RecommendResult(log, catalogue, names, withheld, choices, ranker, comparison, ratings)
 

@@ -234,6 +234,7 @@ def test_postage_is_not_suggested_unless_asked_for():
     offered = set(table(result_of(data, skip=("p3",)), "suggestions.csv").item)
     assert "p99" in offered
     assert "p3" not in offered
+    assert "not in the log: “P3”." in result_of(data, skip=("p3", "P3")).log.doubts[-1]
 
 
 def test_a_names_file_adds_to_the_logs_own_and_one_that_does_not_fit_is_refused():
