@@ -83,8 +83,12 @@ class Topics:
 
 
 def run(data: Data[Corpus], options: TopicsOptions, stage: Stage = at_once) -> Topics:
-    leaving = partial(_without_columns, data.content, options.leave_out)
-    corpus = stage(msg("Reading the columns"), options.leave_out, 0, leaving)
+    new = None
+    if file := data.attachments.get(NEW_DOCUMENTS):
+        reading = partial(_read_new, file, data.content)
+        new = stage(msg("Reading the new documents"), file.digest, file.seconds_to_read, reading)
+    left_out = _left_out(options.leave_out, data.content, new)
+    corpus = stage(msg("Reading the columns"), left_out, 0, partial(data.content.without, left_out))
     rules, words = word_rules(options), tuple(getattr(options, name) for name in WORD_OPTIONS)
     indexing = partial(_index, corpus, rules, options)
     whole = stage(msg("Indexing"), words, _seconds_to_cut(corpus), indexing)
@@ -107,12 +111,10 @@ def run(data: Data[Corpus], options: TopicsOptions, stage: Stage = at_once) -> T
         partial(_columns, corpus, options),
     )
     placement, doubts = None, [*corpus.remarks.doubts, *_doubts(options, changes, grouping)]
-    if file := data.attachments.get(NEW_DOCUMENTS):
-        reading = partial(_read_new, file, corpus, options.leave_out)
-        new_key = file.digest, options.leave_out
-        new = stage(msg("Reading the new documents"), new_key, file.seconds_to_read, reading)
-        placing = partial(place, corpus, index, clusters, new)
-        placement = stage(msg("Placing them"), (key, new_key), _seconds_to_cut(new), placing)
+    if file and new:
+        placing = partial(place, corpus, index, clusters, new.without(left_out))
+        new_key = key, file.digest, left_out
+        placement = stage(msg("Placing them"), new_key, _seconds_to_cut(new), placing)
         doubts += new.remarks.doubts
     notes = [*corpus.remarks.notes, *limits_met(index, grouping, options)]
     return Topics(
@@ -134,12 +136,12 @@ def topic_ranks(whole_index: TextIndex) -> Ranks:
     return Ranks(1, whole_index.k, usual_topics(whole_index), advised=False)
 
 
-def _without_columns(corpus: Corpus, leave_out: Sequence[str]) -> Corpus:
+def _left_out(wanted: Sequence[str], old: Corpus, new: Corpus | None) -> tuple[str, ...]:
     """A saved analysis has lost them already, and remembers their names for new documents."""
-    if isinstance(corpus, SavedCorpus):
-        return corpus.without(leave_out)
-    names = list(corpus.columns)
-    return corpus.without([names[find_column(name, names)] for name in leave_out])
+    if isinstance(old, SavedCorpus):
+        return tuple(wanted)
+    names = list({**old.columns, **(new.columns if new else {})})
+    return tuple(names[find_column(name, names)] for name in wanted)
 
 
 def _seconds_to_cut(corpus: Corpus) -> float:
@@ -182,7 +184,7 @@ def _columns(corpus: Corpus, options: TopicsOptions) -> tuple[list[str], set[str
     return comparable_columns(corpus), amounts
 
 
-def _read_new(file: File, old: Corpus, leave_out: Sequence[str]) -> Corpus:
+def _read_new(file: File, old: Corpus) -> Corpus:
     if file.start.startswith(sharing.MAGIC):
         raise InputError(msg("Open a saved analysis by itself, and then add the new documents."))
     read = partial(read_documents, [(file.name, file.read())], fewest=1)
@@ -192,7 +194,7 @@ def _read_new(file: File, old: Corpus, leave_out: Sequence[str]) -> Corpus:
         new = read()
     if old.counts is not None or new.counts is not None:
         raise InputError(msg("New documents can be placed only as texts, and not as term counts."))
-    return new.without(leave_out)
+    return new
 
 
 def _doubts(

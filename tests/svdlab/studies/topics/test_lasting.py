@@ -179,6 +179,8 @@ def test_a_column_that_is_left_out_is_in_no_file_today_or_tomorrow():
     assert "secret1@" in contents(data, OPTIONS)
     for day in (data, options), reopened(data, options):
         assert "secret1@" not in contents(with_new(day[0], with_addresses(NEW)), day[1])
+    only_new = with_new(DOCUMENTS.read([file_of(OLD)], {}), with_addresses(NEW))
+    assert "secret1@" not in contents(only_new, replace(OPTIONS, leave_out=("email",)))
     narrow = DOCUMENTS.read([file_of(with_addresses(OLD))], {"columns": ["theme", "text"]})
     assert "secret1@" not in contents(narrow, OPTIONS)
     with pytest.raises(InputError, match="e-mail"):
