@@ -57,7 +57,7 @@ TABLE_OVERRIDES = (
     Override("header_rows", "0 for no header", int),
     Override("label_columns", "0 for no row labels", int),
     Override("missing_code", "a number that marks missing cells", float),
-    Override("columns", "the columns to read: names, or numbers from 1", several=True),
+    Override("columns", "the columns to analyse: names, or numbers from 1", several=True),
 )
 
 
