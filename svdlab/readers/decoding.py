@@ -16,7 +16,8 @@ from svdlab.readers.packing import Content
 from svdlab.wording import quoted
 
 _DETECTED = ["utf-8", "utf-8-sig", "utf-16", "cp932", "euc-jp", "cp1252"]
-_SINGLE_BYTE = "cp1252"  # any bytes pass for it, so it is never more than a guess
+# Any bytes pass for Windows-1252, and Chinese or Korean text passes for EUC-JP.
+_GUESSES = ("cp1252", "euc_jp", "euc_jis_2004")
 _CELL = re.compile(r'[^,;\t|"]+')
 _SPARE_LINES = 1000  # for titles, comments and footnotes
 
@@ -45,7 +46,7 @@ def decode_lines(content: Content, rows: limits.Limit = limits.SIDE) -> list[str
     if not any(map(str.strip, lines)):
         raise InputError(msg("The file is empty. Check that it was saved or exported completely."))
     content.remarks.notes.append(msg("Encoding: {name}.", name=shown))
-    if not content.overrides.encoding and codecs.lookup(name).name == _SINGLE_BYTE:
+    if not content.overrides.encoding and codecs.lookup(name).name in _GUESSES:
         content.remarks.doubts += _guess_shown(lines, shown)
     return lines
 

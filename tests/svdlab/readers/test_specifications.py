@@ -122,6 +122,15 @@ def test_a_guessed_encoding_is_shown_with_a_label():
     assert read_matrix(text.encode()).doubts == []
 
 
+@pytest.mark.parametrize(
+    ("encoding", "codes"),
+    [("gbk", ["guessed-encoding"]), ("big5", ["guessed-encoding"]), ("cp932", [])],
+)
+def test_chinese_text_does_not_pass_for_japanese(encoding, codes):
+    text = "姓名,身高,人口\n北京,1,2\n上海,3,5\n台中,4,4"
+    assert [doubt.code for doubt in read_matrix(text.encode(encoding)).doubts] == codes
+
+
 ROWS = [["name", "x", "y", "z"], ["a", 1, 2, 4], ["b", 3, 5, 1], ["c", 2, 2, 7]]
 
 
