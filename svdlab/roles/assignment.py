@@ -60,7 +60,7 @@ def assign(
         del reasons[place]
     reasons |= {x: found.reason for x, found in suspicions.items() if found.points >= LIKELY}
     reasons |= {place: "declared" for place in table.declared if place in table.kinds}
-    keys = fixed or _key(reasons, suspicions, places[0]) * (label_count is None)
+    keys = fixed or _key(reasons, suspicions, profiles) * (label_count is None)
     if not fixed and keys:
         reasons |= dict.fromkeys(_repeats_of(keys[0], table), "axis")
     reasons |= dict.fromkeys(keys, "row-labels")
@@ -98,12 +98,14 @@ def _suspicions(
     has_categories = sum(kind == "category" for kind in table.kinds.values()) > 1
     if sum(one.points >= LIKELY for one in found.values()) < numeric:
         return found
-    # Nothing would be left, so the last of them stays. Beside categories, an id need not.
+    # Nothing would be left, so the last stays, with a doubt. Beside categories, an id need not.
     are_ids = all(
         one.points >= CERTAIN and one.reason in ("id", "row-labels") for one in found.values()
     )
     if found and not (has_categories and are_ids):
-        found.popitem()
+        place, last = found.popitem()
+        if last.finding and len(table.kinds) > 1:
+            found[place] = last._replace(points=POSSIBLE)
     return found
 
 
@@ -127,10 +129,14 @@ def _truths_that_are_data(table: TypedTable, words: dict[int, Profile]) -> list[
     return truths if len(truths) >= len(table.kinds) - len(words) else []
 
 
-def _key(reasons: dict[int, Reason], suspicions: dict[int, Suspicion], first: int) -> list[int]:
-    """The column of numbers that names the rows: a named axis, or else the first."""
-    aside = [place for place in suspicions if place in reasons]
+def _key(
+    reasons: dict[int, Reason], suspicions: dict[int, Suspicion], profiles: dict[int, Profile]
+) -> list[int]:
+    """The column of numbers that names the rows: an axis, dates beside an index, or the first."""
+    aside, first = [place for place in suspicions if place in reasons], min(profiles)
     axes = [place for place in aside if reasons[place] == "axis"]
+    if profiles[first].is_index:
+        axes += [x for x in aside if reasons[x] == "date" and profiles[x].is_monotonic]
     is_key = first in aside and reasons[first] not in ("constant", "position", "blank", "declared")
     return axes[:1] or [first] * is_key
 

@@ -39,9 +39,7 @@ def label_columns(
         return len(set(cells[0] if len(cells) == 1 else zip(*cells, strict=True))) == len(cells[0])
 
     # An export's record of who answered, such as an IP address, must not end up on a chart.
-    words = {
-        x: one for x, one in words.items() if one.kind == "date" or not one.named("bookkeeping")
-    }
+    words = {place: one for place, one in words.items() if not one.named("whereabouts")}
     before = [place for place in words if place < first_data]
     leading = [place for place in before if len(set(texts(place))) > 1]
     if not leading and not keys:

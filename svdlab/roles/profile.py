@@ -124,6 +124,10 @@ class Profile:
         return series.is_counter(self.column.numbers)
 
     @property
+    def is_index(self) -> bool:
+        return is_blank_name(self.name) and self.is_counter
+
+    @property
     def is_monotonic(self) -> bool:
         return len(self) > 2 and series.is_monotonic(self.column.numbers)
 

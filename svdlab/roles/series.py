@@ -6,6 +6,7 @@ from svdcore.arrays import Floats, Mask
 
 _FIRST_YEAR, _LAST_YEAR = 1700, 2200
 _UNIX_2001, _UNIX_2039 = 1e9, 2.2e9
+_SERIAL_1970, _SERIAL_2050 = 25_569, 54_789
 # With fewer values than this, an irregular pattern is chance.
 _FEWEST_FOR_PATTERN = 20
 _WIDEST_SCALE = 100  # of ratings
@@ -70,6 +71,11 @@ def are_dates(values: Floats) -> bool:
     months, days = np.divmod(values, 100) if values.min() > 10**7 else (values, np.ones(1))
     is_valid = np.isin(months % 100, range(1, 13)).all() and np.isin(days, range(1, 32)).all()
     return bool(is_valid and are_years(months // 100))
+
+
+def are_serial_days(values: Floats) -> bool:
+    """Days since 1900, as a spreadsheet counts them. Only a name can tell them from amounts."""
+    return bool(((values >= _SERIAL_1970) & (values < _SERIAL_2050)).all())
 
 
 def looks_like_counts(values: Floats) -> bool:

@@ -42,6 +42,8 @@ class Suspicions:
         self.rows = len(profiles[self.first])
         self._leading = list(profiles.values())[:LEADING]
         self._positions = self._gene_positions()
+        # R and pandas write their own count of the rows before the table's first column.
+        self._first_own = self.first + (has_header and profiles[self.first].is_index)
 
     def of(self, place: int) -> Suspicion:
         column = self.profiles[place]
@@ -50,7 +52,8 @@ class Suspicions:
             finding = msg("{column} looks like a gene's position or length.", column=name)
             return Suspicion(LIKELY, "position", finding)
         if self.has_header and place == self.first and is_blank_name(column.name):
-            return Suspicion(CERTAIN, "row-labels")
+            finding = msg("{column} has no name, like an index.", column=name)
+            return Suspicion(CERTAIN, "row-labels", finding)
         if not len(column.values):
             return Suspicion(CERTAIN * self._is_spacer(place), "blank")
         if self.rows > 2 and column.is_constant:
@@ -62,7 +65,9 @@ class Suspicions:
         are_named_dates = by_name.reason == by_values.reason == "date" and self.rows > 3
         if self.rows < _ENOUGH_ROWS and not (by_name.reason == "axis" or are_named_dates):
             points = min(points, LIKELY)
-        return (by_values if by_values.points else by_name)._replace(
+        # An axis or a date may count the rows too, and is still what its name says.
+        is_shown = by_values.points and by_name.reason in ("id", by_values.reason)
+        return (by_values if is_shown else by_name)._replace(
             points=points, is_named_id=by_name.points > 0 and by_name.reason == "id"
         )
 
@@ -74,6 +79,8 @@ class Suspicions:
             finding = msg("{column} is named like an axis, and runs in order.", column=name)
             points = POSSIBLE if self.rows > 4 else 1
             return Suspicion(CERTAIN if is_even else points, "axis", finding)
+        if column.named("date") and series.are_serial_days(column.values):
+            return Suspicion(LIKELY, "date", msg("{column} looks like dates.", column=name))
         if self.rows >= _FEW_ROWS and self._identifies_peaks(column):
             finding = msg("{column} may only say which peak a row is.", column=name)
             return Suspicion(POSSIBLE - is_first, "id", finding)
@@ -103,10 +110,11 @@ class Suspicions:
                 return Suspicion(LIKELY if column.name else 1, "id", finding)
             if series.are_dates(column.column.numbers):
                 return Suspicion(LIKELY, "date", msg("{column} looks like dates.", column=name))
-        return self._as_first_column(column, name) if place == self.first else Suspicion()
+        return self._as_first_column(place, name) if place == self._first_own else Suspicion()
 
-    def _as_first_column(self, column: Profile, name: str) -> Suspicion:
-        values, others = column.values, [self.profiles[x] for x in self.numeric[1:][:_MANY_ROWS]]
+    def _as_first_column(self, place: int, name: str) -> Suspicion:
+        column, values = self.profiles[place], self.profiles[place].values
+        others = [self.profiles[x] for x in self.numeric if x > place][:_MANY_ROWS]
         if not others:
             return Suspicion()
         if column.name and column.has_slashes:
