@@ -71,7 +71,7 @@ def assemble(
     )
     remarks.notes += _notes(table, roles)
     remarks.doubts += roles.doubts
-    rows = _joined(list(map(texts, roles.labels))) or numbered(len(table))
+    rows = joined_labels(list(map(texts, roles.labels))) or numbered(len(table))
     spelled = table.names
     columns = [spelled[place] for place in roles.data]
     return Matrix(values, rows, columns, remarks.notes, remarks.doubts, groups, reading)
@@ -108,7 +108,7 @@ def _without_code(values: np.ndarray, code: float | None) -> np.ndarray:
     return values if code is None else np.where(values == code, np.nan, values)
 
 
-def _joined(levels: list[list[str]]) -> list[str]:
+def joined_labels(levels: list[list[str]]) -> list[str]:
     if len(levels) == 1:
         return list(levels[0])
     return [" / ".join(filter(None, parts)) for parts in zip(*levels, strict=True)]

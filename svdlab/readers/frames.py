@@ -10,7 +10,7 @@ from svdcore import InputError
 from svdcore.messages import msg
 from svdlab import limits
 from svdlab.matrix import Kind, Matrix
-from svdlab.readers.assembly import assemble
+from svdlab.readers.assembly import assemble, joined_labels
 from svdlab.readers.options import parse_overrides
 from svdlab.readers.remarks import Remarks
 from svdlab.readers.tables.grid import JOINER, Grid, plain_cell
@@ -79,8 +79,7 @@ def has_plain_index(frame: pd.DataFrame) -> bool:
 
 def label_texts(index: pd.Index) -> list[str]:
     """The row labels that this index gives."""
-    parts = zip(*map(_texts, index_levels(index)), strict=True)
-    return [" / ".join(filter(None, part)) for part in parts]
+    return joined_labels(list(map(_texts, index_levels(index))))
 
 
 def index_levels(index: pd.Index) -> list[pd.Series]:

@@ -137,7 +137,7 @@ def _key(
     axes = [place for place in aside if reasons[place] == "axis"]
     if profiles[first].is_index:
         axes += [x for x in aside if reasons[x] == "date" and profiles[x].is_monotonic]
-    is_key = first in aside and reasons[first] not in ("constant", "position", "blank", "declared")
+    is_key = first in aside and reasons[first] not in ("constant", "position", "blank")
     return axes[:1] or [first] * is_key
 
 

@@ -37,15 +37,15 @@ def text_column(profiles: Sequence[Profile]) -> tuple[int, list[Advice]]:
         for place, total in enumerate(totals)
         if place != chosen and 2 * total > totals[chosen] and fmean(lengths[place]) > SENTENCE
     ]
+    if not rivals:
+        return chosen, []
     doubt = msg(
         "The text was taken from {name}, but there is text in {others} too. Choose the "
         "text column if you meant another.",
         name=quoted(name),
         others=listed(map(quoted, rivals)),
     )
-    return chosen, [
-        Advice("several-text-columns", doubt, columns=[name, *rivals])
-    ] if rivals else []
+    return chosen, [Advice("several-text-columns", doubt, columns=[name, *rivals])]
 
 
 def document_labels(columns: Mapping[str, list[str]], text: str) -> list[str] | None:

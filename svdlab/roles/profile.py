@@ -19,6 +19,7 @@ LABEL_MARK = ": "  # between the name of an SPSS or Stata variable and its label
 MOST_CLASSES = 12
 SENTENCE = 3  # fewer words make a label or a category
 _SAMPLE = 200
+_NEARLY_ALL = 0.9  # of the cells, since real columns have slips and blanks
 # A run between spaces, or two characters of a script that has none. A URL is one word.
 _WORD = re.compile(r"[\u3041-\u9fff]{1,2}|[^\s\u3000-\u9fff]+")
 _NUMBER_WITH_EXTRAS = re.compile(
@@ -38,7 +39,7 @@ def kind_of_texts(texts: Sequence[str]) -> Kind:
     ('date', 'category', 'text')
     """
     sample = [text for text in texts[:: len(texts) // _SAMPLE + 1] if text not in ("", "NA")]
-    if sum(bool(_DATE.fullmatch(text[:50])) for text in sample) > 0.9 * len(sample):
+    if sum(bool(_DATE.fullmatch(text[:50])) for text in sample) > _NEARLY_ALL * len(sample):
         return "date"
     levels = set(texts) - {""}
     return "category" if 2 * len(levels) <= len(texts) - texts.count("") else "text"
@@ -96,8 +97,7 @@ class Profile:
 
     @property
     def tells_rows_apart(self) -> bool:
-        """But for a tenth of them, since real ids have slips and blanks."""
-        return self.level_count > 0.9 * len(self)
+        return self.level_count > _NEARLY_ALL * len(self)
 
     @property
     def never_repeats(self) -> bool:
@@ -157,8 +157,8 @@ class Profile:
         """Whether the cells stand for something else, as 007, R010, JPN or a store's number do."""
         if self.kind == "number":
             return self.is_padded or (self.is_whole and self.named("code"))
-        coded = sum(map(_looks_like_code, self._sample))
-        return self.named("code") or (coded > 0.9 * len(self._sample) and not self.named("name"))
+        are_codes = sum(map(_looks_like_code, self._sample)) > _NEARLY_ALL * len(self._sample)
+        return self.named("code") or (are_codes and not self.named("name"))
 
     @property
     def spoilt_number(self) -> str | None:

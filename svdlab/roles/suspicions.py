@@ -21,7 +21,9 @@ LEADING = 12  # what describes a row stands before its measurements
 _FEW_ROWS, _ENOUGH_ROWS, _MANY_ROWS, _VERY_MANY_ROWS = 8, 10, 20, 200
 # Instruments round their axes, and calibrate them along a gentle curve.
 _AXIS_SLACK = 0.5
-_LARGE_CODE = 1e6
+_LARGE_CODE = 1e6  # a constant of this size is an account's number or a date
+_FAR_ABOVE = 10  # times every other value, as wavelengths are beside absorbances
+_SLOW_SHARE = 0.7  # of the rows keep their year or month, or add one. The rest start over
 
 
 class Suspicion(NamedTuple):
@@ -90,12 +92,11 @@ class Suspicions:
         is_unique = column.tells_rows_apart and (is_first or self.rows > 2)
         if column.named("code"):
             return Suspicion(CERTAIN if is_unique or column.named("key") else LIKELY, "id", finding)
+        dated = msg("{column} is named like a date.", column=name)
         if is_first and column.named("period", "calendar"):
-            return Suspicion(
-                1 + is_unique, "date", msg("{column} is named like a date.", column=name)
-            )
+            return Suspicion(1 + is_unique, "date", dated)
         if column.named("calendar") and len(self.numeric) > 2 and self._steps_slowly(column):
-            return Suspicion(POSSIBLE, "date", msg("{column} is named like a date.", column=name))
+            return Suspicion(POSSIBLE, "date", dated)
         if is_first and column.named("corner"):
             return Suspicion(1 + is_unique, "id", finding)
         if is_unique and (column.named("id") or (self.has_header and not column.name)):
@@ -139,7 +140,9 @@ class Suspicions:
         if self.rows >= _FEW_ROWS and (is_even or is_curved) and not _follow_a_formula(others):
             is_sure = is_long and (is_even or self.rows >= _VERY_MANY_ROWS)
             finding = msg("{column} runs in even steps, like an axis.", column=name)
-            return Suspicion(1 + bool(is_sure or values.min() > 10 * largest), "axis", finding)
+            return Suspicion(
+                1 + bool(is_sure or values.min() > _FAR_ABOVE * largest), "axis", finding
+            )
         if series.are_serial(values):
             finding = msg("{column} holds a different whole number for each row.", column=name)
             return Suspicion(1 + is_long, "id", finding)
@@ -181,7 +184,7 @@ class Suspicions:
     def _steps_slowly(self, column: Profile) -> bool:
         """As the year or the month does, down a table that is sorted by date."""
         steps = np.abs(np.diff(column.values[:_VERY_MANY_ROWS]))
-        return len(steps) >= _FEW_ROWS and bool((steps <= 1).mean() > 0.7)
+        return len(steps) >= _FEW_ROWS and bool((steps <= 1).mean() > _SLOW_SHARE)
 
     def _are_all_padded(self) -> bool:
         """Some programs write every number at a fixed width."""

@@ -95,10 +95,9 @@ def _has_named_columns(parquet: bytes) -> bool:
 
 def _named_order(names: list[str]) -> list[int] | None:
     """Where the row, the column and the value stand, if the header names the first two."""
-    found = [i for role in _ROLES for i, name in enumerate(names) if role.fullmatch(name)]
-    if len(names) != 3 or len(found) != 2 or not _ROLES[1].fullmatch(names[found[1]]):
-        return None
-    return [*found, 3 - sum(found)] if _ROLES[0].fullmatch(names[found[0]]) else None
+    rows, columns = ([i for i, x in enumerate(names) if role.fullmatch(x)] for role in _ROLES)
+    is_named = len(names) == 3 and len(rows) == len(columns) == 1
+    return [*rows, *columns, 3 - rows[0] - columns[0]] if is_named else None
 
 
 def _columns(content: Content, records: Records) -> Floats:

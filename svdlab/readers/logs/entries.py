@@ -51,19 +51,15 @@ def latest_ratings(lines: Lines, remarks: Remarks) -> Log:
             "item": quoted(lines.items.texts[pairs.items[earlier.min()]]),
         }
         if times is None:
-            remarks.doubts.append(
-                Advice(
-                    "repeated-ratings",
-                    plural(
-                        "{count:,} repeated pair, such as user {user} and item {item}: the last "
-                        "rating was kept.",
-                        "{count:,} repeated pairs, such as user {user} and item {item}: the last "
-                        "rating was kept.",
-                        len(earlier),
-                        **example,
-                    ),
-                )
+            doubt = plural(
+                "{count:,} repeated pair, such as user {user} and item {item}: the last "
+                "rating was kept.",
+                "{count:,} repeated pairs, such as user {user} and item {item}: the last "
+                "rating was kept.",
+                len(earlier),
+                **example,
             )
+            remarks.doubts.append(Advice("repeated-ratings", doubt))
         else:
             remarks.notes.append(
                 plural(
@@ -77,16 +73,12 @@ def latest_ratings(lines: Lines, remarks: Remarks) -> Log:
             )
     kept = order[is_last]
     if (zeros := float(np.mean(pairs.values == 0))) > 0.3 and pairs.values.max() > 1:
+        doubt = msg(
+            "{share:.0%} of the ratings are 0. If 0 means unrated, switch that on.",
+            share=zeros,
+        )
         remarks.doubts.append(
-            Advice(
-                "zero-ratings",
-                msg(
-                    "{share:.0%} of the ratings are 0. If 0 means unrated, switch that on.",
-                    share=zeros,
-                ),
-                action=msg("0 means unrated"),
-                changes={"zero": True},
-            )
+            Advice("zero-ratings", doubt, action=msg("0 means unrated"), changes={"zero": True})
         )
     times = None if times is None else times[kept]
     return without_strays(lines.log(pairs.take(kept), times, remarks, is_rated=True))

@@ -122,16 +122,12 @@ def _for_whole_order(field: Field, orders: Field | None) -> Field:
 
 def _doubt_rounded_ids(ids: list[str], remarks: Remarks) -> None:
     if rounded := next(filter(_ROUNDED_ID.fullmatch, ids), None):
-        remarks.doubts.append(
-            Advice(
-                "rounded-ids",
-                msg(
-                    "Ids such as {id} were rounded by a spreadsheet, so different ones may have "
-                    "merged. Export them again as text.",
-                    id=quoted(rounded),
-                ),
-            )
+        doubt = msg(
+            "Ids such as {id} were rounded by a spreadsheet, so different ones may have "
+            "merged. Export them again as text.",
+            id=quoted(rounded),
         )
+        remarks.doubts.append(Advice("rounded-ids", doubt))
 
 
 def _values(
@@ -156,15 +152,13 @@ def _values(
 def _usable(users: Field, items: Field, values: Floats, records: Records, remarks: Remarks) -> Mask:
     nobody = ~users.filled()
     if count := int(nobody.sum()):
+        doubt = plural(
+            "Skipped {count:,} line that has no customer or user.",
+            "Skipped {count:,} lines that have no customer or user.",
+            count,
+        )
         (remarks.doubts if 2 * count > len(nobody) else remarks.notes).append(
-            Advice(
-                "no-user",
-                plural(
-                    "Skipped {count:,} line that has no customer or user.",
-                    "Skipped {count:,} lines that have no customer or user.",
-                    count,
-                ),
-            )
+            Advice("no-user", doubt)
         )
     unrated = ~nobody & np.isnan(values)
     if count := int(unrated.sum()):
@@ -178,20 +172,14 @@ def _usable(users: Field, items: Field, values: Floats, records: Records, remark
     faulty = ~nobody & ~unrated & (~items.filled() | np.isinf(values))
     if count := int(faulty.sum()):
         row = records.body[int(np.argmax(faulty))]
-        remarks.doubts.append(
-            Advice(
-                "unusable-lines",
-                plural(
-                    "Skipped {count:,} line without an item or a usable number, on {place}: "
-                    "{text}.",
-                    "Skipped {count:,} lines without an item or a usable number, first on {place}: "
-                    "{text}.",
-                    count,
-                    place=records.grid.place(row),
-                    text=quoted(" | ".join(records.grid.cells(row))),
-                ),
-            )
+        doubt = plural(
+            "Skipped {count:,} line without an item or a usable number, on {place}: {text}.",
+            "Skipped {count:,} lines without an item or a usable number, first on {place}: {text}.",
+            count,
+            place=records.grid.place(row),
+            text=quoted(" | ".join(records.grid.cells(row))),
         )
+        remarks.doubts.append(Advice("unusable-lines", doubt))
     return ~(nobody | unrated | faulty)
 
 

@@ -27,12 +27,8 @@ def from_table(matrix: Matrix, holds_ratings: bool | None = None) -> Log:
     given = ~np.isnan(values)
     is_rated = not looks_like_counts(values[given]) if holds_ratings is None else holds_ratings
     if holds_ratings is None and not is_rated:
-        doubts.append(
-            Advice(
-                "read-as-counts",
-                msg("The numbers were read as counts. If they are ratings, change the layout."),
-            )
-        )
+        doubt = msg("The numbers were read as counts. If they are ratings, change the layout.")
+        doubts.append(Advice("read-as-counts", doubt))
     if is_rated:
         layout = msg("Layout: a table with users as rows and items as columns.")
     else:

@@ -70,16 +70,12 @@ def _dates(texts: list[str], remarks: Remarks) -> Floats:
     days = max(year_first, month_first, day_first, key=lambda found: np.isfinite(found).sum())
     is_open = days is month_first and np.array_equal(np.isnan(days), np.isnan(day_first))
     if is_open and (differ := (first != second) & (is_certain == 0)).any():
-        remarks.doubts.append(
-            Advice(
-                "month-first",
-                msg(
-                    "Dates such as {date} were read with the month first. If the day comes first, "
-                    "write them as year-month-day.",
-                    date=quoted(texts[int(np.argmax(differ))]),
-                ),
-            )
+        doubt = msg(
+            "Dates such as {date} were read with the month first. If the day comes first, "
+            "write them as year-month-day.",
+            date=quoted(texts[int(np.argmax(differ))]),
         )
+        remarks.doubts.append(Advice("month-first", doubt))
     return np.asarray(days + clock)
 
 

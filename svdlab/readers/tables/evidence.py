@@ -241,11 +241,9 @@ def _lacks_corner(pattern: RowPattern, line: Line) -> bool:
     first, own = pattern.first_column(line), np.array(list(line.numbers.values()))
     has_names = pattern.has_labels or pattern.grid.quotes_first_column
     if 2 * len(own) > line.filled:
-        are_names = (0 in line.numbers or pattern.grid.quotes_first_column) and series.are_distinct(
-            own
-        )
+        may_be_names = 0 in line.numbers or pattern.grid.quotes_first_column
         is_index = own[0] == 0 and series.is_counter(own) and series.is_counter(first)
-        return is_index or (has_names and are_names)
+        return is_index or (has_names and may_be_names and series.are_distinct(own))
     if has_names:
         return pattern.is_typed or pattern.width == pattern.usual_width > 2
     is_key = series.is_whole(first) and series.are_distinct(first) and pattern.grid.separator != " "
