@@ -104,7 +104,8 @@ def score_below(pattern: RowPattern, row: int, is_matrix: bool) -> Score:
     if _sums_up(pattern, line, is_matrix):
         return Score(_NOTE, "aside", line)
     if not (is_matrix and pattern.numeric) and not line.numbers:
-        return Score(_RAGGED if line.filled == 1 else ROW, "note", line)
+        is_odd = line.filled == 1 and not pattern.has_lone_cells
+        return Score(_RAGGED if is_odd else ROW, "note", line)
     if not pattern.fits(line):
         return Score(_as_note(pattern, line, is_under_names=False), "note", line)
     if _counts(pattern, line)[0]:

@@ -21,6 +21,7 @@ _SAMPLE_LINES, _SAMPLE_CELLS = 200, 2000
 MOST_HEADER_ROWS = 10
 _MOST_VOTES_OF_SETTINGS = 2.5  # so that three rows outvote them
 _WORDS_IN_A_CODE = 6
+_USUAL_SHARE = 0.5  # of the sample: more than the notes around a table come to
 
 
 def count_digits(text: str) -> int:
@@ -140,6 +141,7 @@ class RowPattern:
                     [x.cells[place] if x.kinds[place] > MISSING else "" for x in self.sample]
                 )
         self.has_labels = 0 in self.texts
+        self.has_lone_cells = fmean(line.filled == 1 for line in self.sample) >= _USUAL_SHARE
         self.is_typed = bool(self.numeric) or any(text.digits for text in self.texts.values())
 
     def fits(self, line: Line) -> bool:

@@ -72,7 +72,14 @@ def _merit(sample: list[str], separator: str, prose: bool) -> _Merit:
         x.rstrip(JOINER + " ").split(JOINER, _INSPECTED_CELLS)[:_INSPECTED_CELLS] for x in joined
     ]
     numbers = [[cell for cell in row if is_number(cell)] for row in rows]
-    widths = Counter(x.count(JOINER) for x, row in zip(joined, rows, strict=True) if len(row) > 1)
+    # Separators with nothing after them are padding, unless the first line names those columns.
+    names = join_cells(sample[0], separator).split(JOINER)
+    named_width = len(names) - 1 if len(names) > 1 and all(names) else None
+    widths = Counter(
+        x.count(JOINER)
+        for x, row in zip(joined, rows, strict=True)
+        if len(row) > 1 or x.count(JOINER) == named_width
+    )
     width, even = widths.most_common(1)[0] if widths else (0, 0)
     # Ragged rows are the file's fault, so being split at all counts as well as being even.
     evenness = (widths.total() + even) / (2 * len(lines))
@@ -83,7 +90,6 @@ def _merit(sample: list[str], separator: str, prose: bool) -> _Merit:
     body = slice(len(lines) > 1, None)
     only_numbers = evenness == 1 and rows[body] == numbers[body] and in_numbers > 0
     # Even rows may be chance, unless the header agrees, or tabs or semicolons set numbers apart.
-    names = join_cells(sample[0], separator).split(JOINER)
     has_header = len(names) == width + 1 and not any(map(is_number, names[:_INSPECTED_CELLS]))
     is_confirmed = has_header or (separator in "\t;" and most_numbers > 0)
     is_table = even >= 0.9 * len(lines) and is_confirmed and not is_punctuation

@@ -96,3 +96,14 @@ def test_shorter_nested_texts_stay_with_their_record():
     corpus = read(json.dumps(posts), name="posts.json")
     assert corpus.texts == TEXTS
     assert (corpus.columns["tags"][0], corpus.columns["replies.text"][0]) == ("a, b", "So true")
+
+
+@pytest.mark.parametrize("header", ["text", "text,agent"])
+def test_a_blank_answer_near_the_end_is_no_end_of_the_table(header):
+    padding = "," * header.count(",")
+    lines = [f'"{text}"{padding}' for text in TEXTS * 4]
+    lines[1] += "Ann" * len(padding)
+    lines.insert(-3, padding)
+    corpus = read("\n".join([header, *lines]))
+    assert corpus.texts == TEXTS * 4
+    assert list(corpus.columns) == header.split(",")
