@@ -19,6 +19,7 @@ from svdlab.readers.packing import Content
 from svdlab.readers.remarks import Remarks
 from svdlab.readers.statistical import worker
 from svdlab.roles.profile import LABEL_MARK
+from svdlab.roles.scales import is_no_answer
 from svdlab.wording import number, quoted
 
 _KINDS = {Format.SPSS: ("sav", "SPSS"), Format.STATA: ("dta", "Stata")}
@@ -94,6 +95,7 @@ def _apply_value_labels(frame: pd.DataFrame, described: dict[str, Any], remarks:
     labelled: dict[str, Labels] = described["variable_value_labels"]
     sharing = Counter(tuple(labels.items()) for labels in labelled.values())
     scales: dict[tuple[tuple[Any, str], ...], list[str]] = {}
+    unanswered: dict[str, None] = {}
     for name, labels in labelled.items():
         codes, measure = sorted(frame[name].dropna().unique()), described["variable_measure"][name]
         is_scale = pd.api.types.is_numeric_dtype(frame[name]) and (
@@ -105,9 +107,24 @@ def _apply_value_labels(frame: pd.DataFrame, described: dict[str, Any], remarks:
             words = {code: labels.get(code, code) for code in codes}
             levels = list(dict.fromkeys(words.values()))
             frame[name] = pd.Categorical(frame[name].map(words), levels, measure == "ordinal")
-        elif coding := tuple((code, labels[code]) for code in codes if code in labels):
+            continue
+        silent = _codes_for_no_answer(codes, labels)
+        frame[name] = frame[name].mask(frame[name].isin(silent))
+        unanswered |= {labels[code]: None for code in silent}
+        if coding := tuple((x, labels[x]) for x in codes if x in labels and x not in silent):
             scales.setdefault(coding, []).append(name)
     remarks.notes += [_coding_note(coding, names) for coding, names in scales.items()]
+    if shown := listed(map(quoted, unanswered), 4):
+        note = msg("Codes with these labels count as missing: {labels}.", labels=shown)
+        remarks.notes.append(note)
+
+
+def _codes_for_no_answer(codes: list[Any], labels: Labels) -> list[Any]:
+    """Only those above the scale or below 0, since "Not sure" may also be its middle."""
+    silent = {code for code, label in labels.items() if is_no_answer(label)}
+    # Stata's own codes for missing values are letters.
+    scale = [code for code in {*codes, *labels} - silent if not isinstance(code, str)]
+    return [x for x in codes if x in silent and scale and not min(*scale, 0) <= x <= max(scale)]
 
 
 def _coding_note(coding: tuple[tuple[Any, str], ...], names: list[str]) -> str:

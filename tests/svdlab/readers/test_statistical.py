@@ -75,3 +75,11 @@ def test_the_limits_hold(sav, monkeypatch):
 def test_a_cut_file_is_called_damaged(sav, kept):
     with pytest.raises(InputError, match="SPSS file is damaged"):
         read_matrix(sav[:kept])
+
+
+@pytest.mark.parametrize(("code", "expected"), [(8, np.nan), (-1, np.nan), (2, 2)])
+def test_a_code_labelled_as_no_answer_is_missing_unless_it_is_on_the_scale(code, expected):
+    frame = pd.DataFrame({"q1": [1, 3, code], "q2": [3, 1, 1], "q3": [3, 3, 1]})
+    labels = {name: {1: "Disagree", 3: "Agree", code: "Not sure"} for name in frame}
+    data = saved(lambda out: frame.to_stata(out, write_index=False, value_labels=labels))
+    assert_array_equal(read_matrix(data).values[:, 0], [1, 3, expected])
