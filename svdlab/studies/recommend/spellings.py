@@ -1,4 +1,4 @@
-"""Ids that differ only in case, width or spaces, such as Milk and MILK."""
+"""Ids that differ only in case, width, spaces or a closing mark, such as Milk and MILK."""
 
 from dataclasses import replace
 
@@ -10,6 +10,8 @@ from svdlab.readers.logs.log import Log
 from svdlab.readers.remarks import Remarks
 from svdlab.studies.recommend.catalogue import folded
 from svdlab.wording import quoted
+
+_CLOSING_MARKS = " .,;。、"
 
 
 def spelling_doubts(log: Log) -> list[Advice]:
@@ -23,9 +25,9 @@ def spelling_doubts(log: Log) -> list[Advice]:
     if not twins:
         return []
     doubt = plural(
-        "{first} and {second} differ only in case or spacing, and are counted apart.",
-        "{count:,} pairs of ids differ only in case or spacing, such as {first} and {second}, and "
-        "are counted apart.",
+        "{first} and {second} differ only in case, spacing or punctuation, and are counted apart.",
+        "{count:,} pairs of ids differ only in case, spacing or punctuation, such as {first} and "
+        "{second}, and are counted apart.",
         len(twins),
         first=quoted(twins[0][0]),
         second=quoted(twins[0][1]),
@@ -41,7 +43,7 @@ def merge_spellings(log: Log) -> Log:
     items = Field(log.data.items, []).rewritten(_first_spellings(log.items))
     combine = latest_ratings if log.is_rated else summed_purchases
     merged = combine(Lines(users, items, log.data.values, log.times), Remarks())
-    notes = [*log.notes, msg("Ids that differ only in case or spacing count as one.")]
+    notes = [*log.notes, msg("Ids that differ only in case, spacing or punctuation count as one.")]
     return replace(
         log,
         data=merged.data,
@@ -54,4 +56,4 @@ def merge_spellings(log: Log) -> Log:
 
 def _first_spellings(ids: list[str]) -> list[str]:
     first: dict[str, str] = {}
-    return [first.setdefault(folded(name), name) for name in ids]
+    return [first.setdefault(folded(name).rstrip(_CLOSING_MARKS) or name, name) for name in ids]

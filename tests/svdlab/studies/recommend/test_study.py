@@ -303,6 +303,7 @@ def test_ids_that_differ_in_case_are_doubted_and_can_count_as_one():
     data = b"user,item,quantity\na,Milk,2\na,MILK,3\nb,MILK,1\nb,Tea,1"
     (doubt,) = result_of(data).log.doubts
     assert "“Milk” and “MILK”" in doubt
+    assert "“Milk” and “Milk.”" in result_of(data.replace(b"MILK", b"Milk.")).log.doubts[-1]
     log = result_of(data, **doubt.changes).log
     assert (log.items, log.data.values.tolist(), log.doubts) == (["Milk", "Tea"], [5, 1, 1], [])
 
