@@ -43,7 +43,9 @@ def assemble(
     limits.check_shape(len(table), len(roles.data))
     values = _without_code(columns_of(table.numbers, roles.data), overrides.missing_code)
     categories = [place for place, reason in roles.reasons.items() if reason == "category"]
-    if np.isnan(values[0]).all() and np.isnan(values).all() and (roles.data or len(categories) < 2):
+    # In a few new rows no level need repeat, and the fit knows which columns are categories.
+    has_categories = len(categories) >= 2 or purpose == "new rows"
+    if np.isnan(values[0]).all() and np.isnan(values).all() and (roles.data or not has_categories):
         raise _no_numbers(table)
 
     others, groups = {}, {}

@@ -14,7 +14,7 @@ from svdlab.roles.suspicions import CERTAIN, LIKELY, POSSIBLE, Suspicion, Suspic
 from svdlab.typed_table import TypedTable
 from svdlab.wording import quoted
 
-Purpose = Literal["matrix", "regression"]
+Purpose = Literal["matrix", "regression", "new rows"]
 # What describes a row stands at one of its ends, so the middle of a wide table is not looked at.
 _LOOKED_AT_FIRST, _LOOKED_AT_LAST = 60, 10
 

@@ -17,7 +17,7 @@ from svdlab.readers.matrices import read_as_stored
 from svdlab.readers.tables.odd_cells import OTHER_DECIMAL
 from svdlab.shaping.answers import levels_of, numbered_by, with_codes_missing
 from svdlab.shaping.changes import continued
-from svdlab.shaping.columns import ROLES, Columns
+from svdlab.shaping.columns import ROLES, Columns, having
 from svdlab.shaping.options import LayoutOptions, ShapingOptions
 from svdlab.shaping.origins import NO_LABELS, layout_by_name, layouts_of, orders_in, origin_of
 from svdlab.shaping.pipeline import lay_out, unfilled
@@ -72,7 +72,7 @@ def laid_out_like(
 
 def _read(data: bytes, matrix: Matrix, origin: Origin) -> Matrix:
     """A few rows may not show their decimal mark or header, so the fit's hold if they can."""
-    overrides: dict[str, Any] = {**origin.overrides, "layout": "table"}
+    overrides: dict[str, Any] = {**origin.overrides, "layout": "table", "purpose": "new rows"}
     new = read_as_stored(data, **overrides)
     if any(isinstance(x, Advice) and x.code == OTHER_DECIMAL for x in new.doubts):
         overrides.pop("decimal", None)
@@ -80,7 +80,7 @@ def _read(data: bytes, matrix: Matrix, origin: Origin) -> Matrix:
     if origin.has_header and not new._reading.has_header and len(new.row_labels) > 1:
         overrides["header_rows"] = 1
         headed = read_as_stored(data, **overrides)
-        if set(headed.col_labels) & set(matrix.col_labels):
+        if set(Columns(headed).names) & set(Columns(matrix).names):
             return headed
     return new
 
@@ -120,9 +120,11 @@ def _picked(new: Matrix, fit: Columns, layouts: list[LayoutOptions], model: Tabl
     """A column counts whatever role it was read with: a few rows can make it look like an id."""
     columns, names, width = Columns(new), model.col_labels, origin_of(fit.matrix).width
     groups = {name: columns.texts(name) for name in model.groups if name in columns.read_as}
-    table = Table(
-        new.values, None, _labels(new, layouts[-1].as_label), names, groups, [], new.doubts
-    )
+    keys = layouts[-1].as_label
+    is_labelled_by_chance = set(having(columns.read_as, "as_label")) & set(fit.names)
+    if is_labelled_by_chance and not any(layout.as_label for layout in layouts):
+        keys = NO_LABELS
+    table = Table(new.values, None, _labels(new, keys), names, groups, [], new.doubts)
     if new.col_labels == names:
         return table
     is_nameless = not new._reading.has_header and set(names) <= set(numbered(width))

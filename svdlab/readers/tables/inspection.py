@@ -75,3 +75,17 @@ def doubt_comma(layout: Layout, remarks: Remarks) -> None:
         remarks.doubts.append(
             Advice("comma", text, action=msg("Read as one number"), changes=changes)
         )
+
+
+def doubt_empty_lines(layout: Layout, remarks: Remarks) -> None:
+    """For rows that only their numbers lead back to."""
+    pattern, body = layout.pattern, layout.body
+    steps = np.diff(pattern.grid.line_numbers[body.start : body.stop])
+    after_gaps = filter(pattern.follows_gap, (body.start + 1 + np.flatnonzero(steps > 1)).tolist())
+    if (row := next(after_gaps, None)) is not None:
+        text = msg(
+            "An empty line above {place} counts as no row, so later rows have lower numbers than "
+            "in the file. Write NA in it to keep it.",
+            place=pattern.grid.place(row),
+        )
+        remarks.doubts.append(Advice("empty-lines", text))

@@ -3,7 +3,7 @@
 from dataclasses import replace
 from typing import Any
 
-from svdlab.matrix import Matrix
+from svdlab.matrix import Matrix, is_numbered
 from svdlab.readers.assembly import assemble
 from svdlab.readers.options import Overrides
 from svdlab.readers.remarks import Remarks
@@ -25,6 +25,8 @@ def read_table(
         body.typed(), replace(overrides, decimal=body.cells.decimal), remarks, purpose
     )
     inspection.inspect_cells(body, matrix)
+    if purpose == "new rows" and is_numbered(matrix.row_labels):
+        inspection.doubt_empty_lines(layout, remarks)
     if overrides.separator is None:
         inspection.doubt_comma(layout, remarks)
     return matrix

@@ -174,6 +174,16 @@ def test_an_index_from_zero_aligns_too(names):
             assert list(scores.side) == list(side.side[data.index])
 
 
+def test_one_row_of_categories_alone_lands_on_its_own_score(tmp_path):
+    frame = pd.DataFrame({name: rng.choice(list("xyz"), 40) for name in ("tea", "time", "place")})
+    frame.to_csv(tmp_path / "all.csv", index=False)
+    frame[:1].to_csv(tmp_path / "one.csv", index=False)
+    fit = svdlab.pca(tmp_path / "all.csv", k=2)
+    for row in frame[:1], tmp_path / "one.csv":
+        assert_allclose(fit.transform(row), fit.scores[:1])
+    assert list(fit.transform(tmp_path / "one.csv").index) == ["1"]
+
+
 def test_rows_with_categories_and_truth_values_land_on_their_own_scores():
     frame = TABLE.assign(kind=list("xyzx") * 10, is_big=TABLE.a > 9)
     fit = svdlab.pca(frame, k=2, categories=True)

@@ -93,3 +93,12 @@ def test_columns_without_names_are_matched_by_position_or_refused():
     assert placed(fitted, "d,6,7,8\ne,1,1,2")[1].values[0].tolist() == [6, 7, 8]
     with pytest.raises(InputError, match="exactly the 3 columns"):
         placed(fitted, "6,7")
+
+
+def test_an_empty_line_among_numbered_rows_is_doubted_and_a_row_of_na_is_kept():
+    fitted, new = FRAME.to_csv(index=False), FRAME[:5].copy()
+    new.iloc[2] = np.nan
+    (doubt,) = placed(fitted, new.to_csv(index=False))[1].doubts
+    assert "An empty line above line 5" in doubt
+    kept = placed(fitted, new.to_csv(index=False, na_rep="NA"))[1]
+    assert (kept.labels, kept.doubts) == (list("12345"), [])
