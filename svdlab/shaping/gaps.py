@@ -16,7 +16,10 @@ _FEWEST_ROWS = 8  # below this it is an exercise, and its blanks are meant to be
 
 
 def unfillable_columns(case: Case) -> Iterator[Advice]:
-    """Where most columns are mostly empty, as with ratings, the gaps are the nature of the data."""
+    """Where most columns are mostly empty, the gaps may be the nature of the data, so it only asks.
+
+    Where all are, as with ratings, there is no table to be left with.
+    """
     values = case.table.values
     if not case.has_cells or len(values) < _FEWEST_ROWS or case.options.missing == "zero":
         return
@@ -25,7 +28,7 @@ def unfillable_columns(case: Case) -> Iterator[Advice]:
     is_open = ~is_empty & [name not in case.options.as_data for name in case.names]
     is_thin = is_open & (shares > 0.5)
     thin, full_enough = int(is_thin.sum()), int(np.sum(shares <= 0.5))
-    if full_enough < max(thin, 2) or not shares.any():
+    if full_enough < 2 or not shares.any():
         return
     if is_thin.any():
         columns = (
@@ -40,7 +43,7 @@ def unfillable_columns(case: Case) -> Iterator[Advice]:
             thin,
             names=listed(columns, 4),
         )
-        yield _leave_out(case, "mostly-empty", text, is_thin).but(recommended=True)
+        yield _leave_out(case, "mostly-empty", text, is_thin).but(recommended=thin <= full_enough)
     if (
         case.options.missing != "drop"
         and (is_far := extrapolated(values) & is_open & ~is_thin).any()

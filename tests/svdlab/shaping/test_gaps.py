@@ -41,3 +41,8 @@ def test_the_users_choice_settles_it(chosen):
 
 def test_a_table_that_is_mostly_empty_throughout_keeps_its_columns():
     assert not advice_on(holed(*((RNG.random(100) < 0.7, column) for column in range(5))))
+
+
+def test_where_most_columns_are_mostly_empty_they_are_only_doubted():
+    (doubt,) = advice_on(holed(*((np.arange(100) % 4 > 0, column) for column in (2, 3, 4))))
+    assert (doubt.recommended, doubt.changes) == (False, {"leave_out": ("c", "d", "e")})
