@@ -85,6 +85,10 @@ def pivoted(columns: Columns, options: LayoutOptions) -> Table:
     if groups:
         kept = listed(map(quoted, groups), 4)
         table = table.noting(msg("Kept as annotations of the rows: {names}.", names=kept))
+    used = {*map(columns.find, options.pivot), *key_names, *groups}
+    if dropped := [name for name in having(roles, "as_data") if name not in used]:
+        shown = listed(map(quoted, dropped), 4)
+        table = table.noting(msg("Not in the pivot, and so not analysed: {names}.", names=shown))
     if options.repeats == "mean" and present < len(lines):
         cells = (rows.codes * shape[1] + across.codes)[known]
         unlike = _telling_apart(cells, np.flatnonzero(keyed)[known], columns, others)

@@ -10,6 +10,7 @@ from svdcore.messages import listed, msg
 from svdlab.advice import Advice
 from svdlab.matrix import Matrix
 from svdlab.shaping.columns import Columns, having
+from svdlab.shaping.table import Table
 from svdlab.wording import quoted
 
 # More columns than this with one reason are named, and brought back, together.
@@ -31,18 +32,24 @@ def not_analysed(columns: Columns, options: Any, explained: Collection[str] = ()
     return found
 
 
-def notes_on_reading(matrix: Matrix, analysed: Collection[str]) -> list[str]:
-    """The reader's notes, which no longer call a column left out if it has been `analysed`."""
+def notes_on_reading(matrix: Matrix, used: Collection[str]) -> list[str]:
+    """The reader's notes, which no longer call a column left out if it has been `used`."""
     notes = list[str]()
     for note in matrix.notes:
         if not (isinstance(note, Advice) and note.code == "left-out"):
             notes.append(note)
             continue
-        taken = set(note.columns).intersection(analysed)
+        taken = set(note.columns).intersection(used)
         if rest := [name for name in note.columns if name not in taken]:
             text = msg("Left out of the matrix: {names}.", names=listed(map(quoted, rest)))
             notes.append(note.but(text=text, columns=rest) if taken else note)
     return notes
+
+
+def label_columns(table: Table) -> set[str]:
+    """Those that name the table's rows or columns, as a pivot's keys do."""
+    titles = table.row_title, table.col_title
+    return {name for title in titles for name in (title, *title.split(" / "))}
 
 
 def _named(group: list[Advice]) -> Advice:
