@@ -27,8 +27,8 @@ from svdlab.readers.picture_sets import are_pictures, read_picture_files
 from svdlab.scalings import SCALING_FLAGS, SCALINGS
 from svdlab.shaping.advisers.answers import answers_in_words
 from svdlab.shaping.advisers.counts import gene_counts
-from svdlab.shaping.advisers.describing import describing_columns
-from svdlab.shaping.advisers.long_tables import long_table
+from svdlab.shaping.advisers.describing import describing_columns, serial_numbers
+from svdlab.shaping.advisers.long_tables import long_table, stacked_quantities
 from svdlab.shaping.advisers.units import deciding_column
 from svdlab.shaping.advisers.values import outsiders_in
 from svdlab.shaping.advising import Adviser, Case, advice_on
@@ -38,7 +38,7 @@ from svdlab.shaping.gaps import unfillable_columns
 from svdlab.shaping.options import LayoutOptions, ShapingOptions
 from svdlab.shaping.origins import with_its_history
 from svdlab.shaping.pipeline import ANNOTATIONS, shape, shaping_key, unfilled
-from svdlab.shaping.unused import notes_on_reading
+from svdlab.shaping.unused import label_columns, notes_on_reading
 from svdlab.stages import Stage
 from svdlab.studies.study import (
     TABLE_OVERRIDES,
@@ -98,6 +98,8 @@ ADVISERS: tuple[Adviser, ...] = (
     long_table,
     answers_in_words,
     describing_columns,
+    serial_numbers,
+    stacked_quantities,
     gene_counts,
     outsiders_in,
     unfillable_columns,
@@ -126,7 +128,8 @@ class Factored:
 
     @property
     def notes(self) -> list[str]:
-        return notes_on_reading(self.matrix, self.analysis.table.col_labels) + self.analysis.notes
+        used = label_columns(self.analysis.table).union(self.analysis.table.col_labels)
+        return notes_on_reading(self.matrix, used) + self.analysis.notes
 
     @property
     def ranks(self) -> Ranks:

@@ -19,6 +19,8 @@ _SAMPLE_CELLS = 200_000
 _LEAST_FEATURES, _PLAINLY_GENES = 50, 500
 # Samples' totals lie within tenfold, and a tenth of the genes hold over 40% of the reads.
 _LIKE_TOTALS, _TOP_SHARE = 10, 0.4
+# The largest count is over this many times the usual one. Ranks and ratings stop at a ceiling.
+_LONG_TAIL = 10
 _LONGEST_SIDE = 100  # of a contingency table
 _VARIATION = 0.45  # counts in a column differ by about this share of their mean, or more
 _SMALL_COUNT = 5
@@ -46,6 +48,8 @@ def gene_counts(case: Case) -> Iterator[Advice]:
     is_assay = means(table.row_title, "feature") or means(table.col_title, "feature")
     if not (are_counts(table.values) or (is_assay and (_sample(table.values) >= 0).all())):
         return
+    if not _has_long_tail(table.values):
+        return
     with np.errstate(over="ignore"):
         rows, columns = totals(table.values, axis=1), totals(table.values, axis=0)
     changes: dict[str, Any] = {"transform": "log-cpm"}
@@ -62,6 +66,12 @@ def gene_counts(case: Case) -> Iterator[Advice]:
     if is_numbered(samples) or places_of(samples) is None or is_assay:
         is_certain = is_assay or _are_gene_names(features)
         yield Advice("gene-counts", text, action=action, changes=changes, recommended=is_certain)
+
+
+def _has_long_tail(values: Any) -> bool:
+    """Totals cannot show this: blanks and zeros alone make some far larger than others."""
+    cells = _sample(values)
+    return bool(cells.any() and cells.max() / _LONG_TAIL > np.median(cells[cells > 0]))
 
 
 def _are_samples(samples: Floats, features: Floats) -> bool:

@@ -3,12 +3,14 @@
 from collections.abc import Iterator
 
 import numpy as np
+import pandas as pd
 
+from svdcore.arrays import Floats
 from svdcore.messages import listed, msg
 from svdlab.advice import Advice
 from svdlab.matrix import Column
 from svdlab.roles.describing import describing
-from svdlab.roles.profile import Profile
+from svdlab.roles.profile import MOST_CLASSES, Profile
 from svdlab.shaping.advising import Case
 from svdlab.shaping.axes import off_axis
 from svdlab.wording import quoted
@@ -50,3 +52,24 @@ def describing_columns(case: Case) -> Iterator[Advice]:
     yield Advice(
         "describing", text, columns=names, action=action, changes=changes, recommended=True
     )
+
+
+def serial_numbers(case: Case) -> Iterator[Advice]:
+    """Only a doubt, since a count that the table is sorted by looks the same."""
+    if not case.has_cells or case.is_rearranged or len(case.names) > _WIDEST:
+        return
+    columns = zip(case.names, case.table.values[:_MOST_ROWS].T, strict=True)
+    if names := [name for name, cells in columns if _counts_up(cells) and name not in case.decided]:
+        text = msg(
+            "Each new value is one more than the last, as with ids: {names}. If they are no "
+            "measurements, set them aside.",
+            names=listed((quoted(name, 30) for name in names), _MOST_NAMED),
+        )
+        changes = {"as_annotation": tuple(names)}
+        yield Advice("serial", text, columns=names, action=msg("Set aside"), changes=changes)
+
+
+def _counts_up(cells: Floats) -> bool:
+    """1, 2, 3 … in order of first appearance, and further than classes or answers go."""
+    levels = pd.unique(cells[~np.isnan(cells)])
+    return len(levels) > MOST_CLASSES and np.array_equal(levels, np.arange(len(levels)) + 1)

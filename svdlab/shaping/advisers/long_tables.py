@@ -1,12 +1,17 @@
 """A long table is pivoted on the keys that tell its lines apart."""
 
 from collections.abc import Iterator, Mapping
+from itertools import combinations
 from typing import Any
+
+import numpy as np
+import pandas as pd
 
 from svdcore.messages import msg
 from svdcore.values import is_sparse
 from svdlab.advice import Advice
 from svdlab.roles.long_tables import Pivot, find_pivot, repeats
+from svdlab.roles.vocabulary import means
 from svdlab.shaping.advising import Case
 from svdlab.shaping.columns import Columns, Role, having
 from svdlab.wording import quoted
@@ -14,6 +19,8 @@ from svdlab.wording import quoted
 _LEAST_LINES = 9
 # Statistics offices give each key a code, a name and a flag, so long tables are not all narrow.
 _WIDEST = 30
+_FIRST_KEYS = 6  # keys stand first in a file, and each pair of them costs a pass over the lines
+_UNLIKE_SIZES = 10  # groups that were measured in one unit seldom differ by so large a factor
 
 
 def long_table(case: Case) -> Iterator[Advice]:
@@ -34,6 +41,43 @@ def long_table(case: Case) -> Iterator[Advice]:
             changes=_options(pivot),
             recommended=pivot.certain and case.decided.isdisjoint(pivot.rows + pivot.columns),
         )
+
+
+def stacked_quantities(case: Case) -> Iterator[Advice]:
+    """Each subject has a line for each indicator, so that every column mixes their units."""
+    if case.is_rearranged or not case.has_cells or len(case.table.values) < _LEAST_LINES:
+        return
+    groups = {name: x for name, x in case.table.groups.items() if name in case.columns.read_as}
+    for name in groups:
+        if not (means(name, "variable") and (rows := _crossed_with(name, groups))):
+            continue
+        cells = pd.DataFrame(np.abs(case.table.values), columns=case.names)
+        sizes = cells.where(cells > 0).groupby(pd.Series(groups[name])).median()
+        if not (sizes.max() / _UNLIKE_SIZES > sizes.min()).mean() > 0.5:
+            continue
+        # Of a series, the latest of the fullest.
+        value = next((x for x in case.names if means(x, "amount")), cells.count()[::-1].idxmax())
+        text = msg(
+            "The rows differ so much in size by {column} that each column seems to mix different "
+            "quantities. Keep the rows of one, or pivot a single column, such as {value}.",
+            column=quoted(name),
+            value=quoted(str(value)),
+        )
+        changes = _options(Pivot(rows, [name], str(value), certain=False))
+        yield Advice("stacked", text, columns=[name], action=msg("Pivot"), changes=changes)
+        return
+
+
+def _crossed_with(name: str, groups: Mapping[str, list[str]]) -> list[str]:
+    """One or two columns, such as a place and a year, that have one line for each of its levels."""
+    others = [other for other in groups if other != name][:_FIRST_KEYS]
+    others.sort(key=lambda other: means(other, "code"))
+    lines = pd.DataFrame({key: groups[key] for key in (name, *others)}, dtype="category")
+    for keys in (*combinations(others, 1), *combinations(others, 2)):
+        is_key = not lines.duplicated([name, *keys]).any()
+        if is_key and lines.duplicated(keys, keep=False).mean() > 0.5:
+            return list(keys)
+    return []
 
 
 def likely_pivot(columns: Columns) -> Mapping[str, Any]:

@@ -13,8 +13,8 @@ from svdlab.roles.vocabulary import means
 from svdlab.shaping import changes, gaps
 from svdlab.shaping.advisers.answers import answers_in_words, codes_for_no_answer, mostly_categories
 from svdlab.shaping.advisers.counts import contingency_table, gene_counts, samples_in_columns
-from svdlab.shaping.advisers.describing import describing_columns
-from svdlab.shaping.advisers.long_tables import long_table
+from svdlab.shaping.advisers.describing import describing_columns, serial_numbers
+from svdlab.shaping.advisers.long_tables import long_table, stacked_quantities
 from svdlab.shaping.advisers.symmetric import covariance_matrix
 from svdlab.shaping.advisers.units import units
 from svdlab.shaping.advisers.values import outsiders_in
@@ -64,6 +64,8 @@ ADVISERS: tuple[Adviser, ...] = (
     long_table,
     answers_in_words,
     describing_columns,
+    serial_numbers,
+    stacked_quantities,
     codes_for_no_answer,
     mostly_categories,
     outcomes,

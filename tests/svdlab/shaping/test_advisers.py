@@ -141,3 +141,32 @@ def test_the_doubt_about_a_cell_goes_once_it_is_corrected():
     frame.loc[7, "b"] = "1.2.3"
     assert [doubt.cells[0].row for doubt in doubts_about(frame)] == [7]
     assert doubts_about(frame, edits=((7, 1, 1.23),)) == []
+
+
+@pytest.mark.parametrize("absent", [np.nan, 0])
+def test_ranks_that_end_early_are_no_gene_counts(absent):
+    rng = np.random.default_rng(1)
+    ranks = pd.DataFrame(rng.integers(1, 101, (80, 60))).add_prefix("wk")
+    weeks = np.append(rng.integers(5, 12, 79), 60)[:, None]
+    doubts = doubts_about(ranks.where(np.arange(60) < weeks, absent))
+    assert "gene-counts" not in [doubt.code for doubt in doubts]
+
+
+@pytest.mark.parametrize(
+    ("names", "value"), [(["estimate", "moe"], "estimate"), (range(2001, 2006), "2005")]
+)
+def test_quantities_that_are_stacked_are_offered_a_pivot(names, value):
+    keys = pd.DataFrame(product("pqrstuvw", ["income", "rent"]), columns=["place", "indicator"])
+    alike = pd.DataFrame(np.random.default_rng(2).uniform(1, 2, (16, len(names))), columns=names)
+    stacked = keys.join(alike.mul([40, 1] * 8, axis=0))
+    pivot = ("place", "indicator", value)
+    assert changes(stacked) == [{"pivot": pivot}]
+    assert changes(stacked, pivot=pivot) == changes(keys.join(alike)) == []
+    assert changes(stacked.assign(place=[f"site {x}" for x in range(16)])) == []
+
+
+def test_a_column_that_numbers_its_groups_is_doubted():
+    quakes = np.repeat(np.arange(1, 16), [1] * 14 + [46])
+    assert changes(MEASURES.assign(quake=quakes)) == [{"as_annotation": ("quake",)}]
+    assert changes(MEASURES.assign(quake=quakes), as_data=("quake",)) == []
+    assert changes(MEASURES.assign(quake=np.random.default_rng(3).permutation(quakes))) == []

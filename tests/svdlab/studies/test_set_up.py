@@ -131,6 +131,15 @@ def test_a_long_table_has_its_subjects_and_times_as_rows(pca):
     assert pca(frame.assign(Lower=frame.Value * 0.9), "--auto")["shape"] == [14, 12]
 
 
+def test_the_notes_name_what_a_pivot_drops_and_not_its_keys(pca):
+    frame = long_table(country=list("ABCDEFG"), year=range(2001, 2007))
+    frame.insert(0, "rownames", range(1, len(frame) + 1))
+    assert any("matrix: “country”" in note for note in pca(frame)["notes"])
+    notes = pca(frame.assign(people=frame.Value * 1.7), "--auto")["notes"]
+    assert "Not in the pivot, and so not analysed: “people”." in notes
+    assert not any("Left out" in note for note in notes)
+
+
 def test_an_ordinary_row_is_no_average_because_another_is_huge(pca):
     values = np.random.default_rng(7).normal(50, 5, (300, 4))
     values[200] *= 1000
