@@ -88,7 +88,8 @@ def pivoted(columns: Columns, options: LayoutOptions) -> Table:
     used = {*map(columns.find, options.pivot), *key_names, *groups}
     if dropped := [name for name in having(roles, "as_data") if name not in used]:
         shown = listed(map(quoted, dropped), 4)
-        table = table.noting(msg("Not in the pivot, and so not analysed: {names}.", names=shown))
+        text = msg("Not in the pivot, and so not analysed: {names}.", names=shown)
+        table = table.noting(Advice("leave_out", text, columns=dropped))
     if options.repeats == "mean" and present < len(lines):
         cells = (rows.codes * shape[1] + across.codes)[known]
         unlike = _telling_apart(cells, np.flatnonzero(keyed)[known], columns, others)

@@ -32,24 +32,19 @@ def not_analysed(columns: Columns, options: Any, explained: Collection[str] = ()
     return found
 
 
-def notes_on_reading(matrix: Matrix, used: Collection[str]) -> list[str]:
-    """The reader's notes, which no longer call a column left out if it has been `used`."""
-    notes = list[str]()
+def notes_on_reading(matrix: Matrix, table: Table, categories: Collection[str] = ()) -> list[str]:
+    """The reader's notes, which no longer call a column left out if the analysis has used it."""
+    notes, titles = list[str](), (table.row_title, table.col_title)
+    pivot_keys = [name for title in titles for name in (title, *title.split(" / "))]
     for note in matrix.notes:
         if not (isinstance(note, Advice) and note.code == "left-out"):
             notes.append(note)
             continue
-        taken = set(note.columns).intersection(used)
+        taken = set(note.columns).intersection([*table.col_labels, *pivot_keys, *categories])
         if rest := [name for name in note.columns if name not in taken]:
             text = msg("Left out of the matrix: {names}.", names=listed(map(quoted, rest)))
             notes.append(note.but(text=text, columns=rest) if taken else note)
     return notes
-
-
-def label_columns(table: Table) -> set[str]:
-    """Those that name the table's rows or columns, as a pivot's keys do."""
-    titles = table.row_title, table.col_title
-    return {name for title in titles for name in (title, *title.split(" / "))}
 
 
 def _named(group: list[Advice]) -> Advice:

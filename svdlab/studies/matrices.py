@@ -38,7 +38,7 @@ from svdlab.shaping.gaps import unfillable_columns
 from svdlab.shaping.options import LayoutOptions, ShapingOptions
 from svdlab.shaping.origins import with_its_history
 from svdlab.shaping.pipeline import ANNOTATIONS, shape, shaping_key, unfilled
-from svdlab.shaping.unused import label_columns, notes_on_reading
+from svdlab.shaping.unused import notes_on_reading
 from svdlab.stages import Stage
 from svdlab.studies.study import (
     TABLE_OVERRIDES,
@@ -128,8 +128,7 @@ class Factored:
 
     @property
     def notes(self) -> list[str]:
-        used = label_columns(self.analysis.table).union(self.analysis.table.col_labels)
-        return notes_on_reading(self.matrix, used) + self.analysis.notes
+        return notes_on_reading(self.matrix, self.analysis.table) + self.analysis.notes
 
     @property
     def ranks(self) -> Ranks:

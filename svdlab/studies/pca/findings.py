@@ -16,7 +16,7 @@ from svdlab.exports.tables import Builders
 from svdlab.files import File
 from svdlab.matrix import Matrix
 from svdlab.shaping.table import Table
-from svdlab.shaping.unused import label_columns, notes_on_reading
+from svdlab.shaping.unused import notes_on_reading
 from svdlab.studies.matrices import MatrixOptions
 from svdlab.studies.pca.associations import Association
 from svdlab.studies.pca.projection import Projection
@@ -181,8 +181,8 @@ class Findings:
 
     @property
     def notes(self) -> list[str]:
-        used = self.method.analysed | label_columns(self.space.table)
-        return notes_on_reading(self.matrix, used) + self.method.notes
+        method = self.method
+        return notes_on_reading(self.matrix, method.space.table, method.analysed) + method.notes
 
     @property
     def shares_plot(self) -> Captioned:

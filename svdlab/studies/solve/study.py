@@ -79,7 +79,7 @@ class Solved:
     @property
     def notes(self) -> list[str]:
         system = self.solution.system
-        read = notes_on_reading(self.matrix, [*self.table.col_labels, *system.categories])
+        read = notes_on_reading(self.matrix, self.table, system.categories)
         return read + self.table.notes + system.notes
 
     def doubts(self, k: int) -> list[str]:
