@@ -53,7 +53,7 @@ def _value_axis(title: str, log: bool) -> dict[str, Any]:
     return titled(
         title,
         type="log" if log else "linear",
-        exponentformat="e",
+        exponentformat="power",
         minorloglabels="complete",
         nticks=6,
     )

@@ -22,3 +22,8 @@ def test_curves_start_where_they_are_told_and_mark_k():
     chart = curves({"a": np.array([3.0, 2]), "b": np.array([5.0, 4])}, "k", "y", first=0, mark=1)
     assert [(c.name, c.x0, list(c.y)) for c in chart.data] == [("a", 0, [3, 2]), ("b", 0, [5, 4])]
     assert chart.layout.shapes[0].x0 == 1
+
+
+def test_a_log_axis_is_in_powers_of_ten_throughout():
+    axis = curves({"a": np.array([1e4, 10])}, "k", "σ", log=True).layout.yaxis
+    assert (axis.type, axis.exponentformat) == ("log", "power")
