@@ -99,9 +99,12 @@ def test_the_enter_that_confirms_a_conversion_submits_nothing(page, server):
     expect(page).to_have_url(re.compile("q=%E9%87%8E%E7%90%83"))
 
 
-def test_a_charts_tooltips_are_japanese(page, server):
+def test_tooltips_and_the_names_of_icons_are_japanese(page, server):
+    page.set_viewport_size({"width": 700, "height": 900})  # the sidebar starts closed
     visit(page, f"{server.url}/image?lang=ja")
     buttons = page.locator(".modebar-btn")
     expect(page.locator('.modebar-btn[data-title="軸を元に戻す"]')).to_have_count(1)
     titles = buttons.evaluate_all("all => all.map(button => button.dataset.title)")
-    assert [title for title in titles if title.isascii()] == []
+    titles += page.locator("button[aria-label]").evaluate_all("all => all.map(x => x.ariaLabel)")
+    assert "サイドバーを開く" in titles
+    assert [title for title in titles if title and title.isascii()] == []

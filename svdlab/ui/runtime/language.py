@@ -11,6 +11,16 @@ from svdlab.ui.runtime.visit import Visit
 # Spelled as Streamlit and Plotly spell them, with … for the part that varies.
 BORROWED_WORDS = (
     msg("Skip to main content"),
+    msg("Expand sidebar"),
+    msg("Collapse sidebar"),
+    msg("Main menu"),
+    msg("Scroll tabs left"),
+    msg("Scroll tabs right"),
+    msg("Help for {label}", label="…"),
+    msg("Open"),
+    msg("Clear all"),
+    msg("Increment"),
+    msg("Decrement"),
     msg("Upload"),
     msg("{size} per file", size="…"),
     msg("Drag and drop a file here"),

@@ -14,6 +14,8 @@ const WITH_TEXT = [
   '[data-testid="stSkipToContent"]',
   ".plotly-notifier",
 ];
+// What a screen reader calls a button that shows only an icon, and Plotly's tooltip for one.
+const NAMES_OF_BUTTONS = ["aria-label", "data-title"];
 
 function translate(text, words) {
   for (const [english, translation] of words) {
@@ -39,9 +41,12 @@ function rewrite(words) {
       if (node.data !== text) node.data = text;
     }
   }
-  for (const button of document.querySelectorAll(".modebar-btn[data-title]")) {
-    const text = reworded(button, button.dataset.title, words);
-    if (button.dataset.title !== text) button.dataset.title = button.ariaLabel = text;
+  for (const name of NAMES_OF_BUTTONS) {
+    for (const button of document.querySelectorAll(`button[${name}]`)) {
+      const attribute = button.getAttributeNode(name);
+      const text = reworded(attribute, attribute.value, words);
+      if (attribute.value !== text) attribute.value = text;
+    }
   }
 }
 
