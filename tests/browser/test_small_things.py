@@ -69,6 +69,8 @@ def test_a_twelve_row_table_keeps_its_labels_and_numbers_below_a_warning(page, s
     load(page, "mine.csv", TABLE)
     upload(page, "paper.csv", b"%PDF-1.7")
     expect(page.get_by_role("alert")).to_contain_text("This is a PDF")
+    alert, dismiss = page.get_by_role("alert"), page.get_by_role("button", name="Dismiss")
+    assert dismiss.bounding_box()["x"] > alert.bounding_box()["x"] + alert.bounding_box()["width"]
     page.set_viewport_size({"width": 1400, "height": 900})  # lays the picture out anew
     settle(page)
     expect(page.locator(".svd-of-a .svd-rows span")).to_have_text(list("abcdefghijkl"))

@@ -1,5 +1,7 @@
 """The data picker: an example, an upload or pasted text, the same on every page."""
 
+from functools import partial
+
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
@@ -79,8 +81,10 @@ def say_what_is_loaded(here: AnyPage) -> None:
         aside(msg("{title}. {hint}", title=example.title, hint=example.hint))
     if refusal := workspace.refused:
         failure = msg("Could not load {name}.", name=quoted(translated(refusal.name)))
-        st.error(literal(sentences(failure, message_of(refusal.problem))))
-        st.button(tr("Dismiss"), "dismiss", on_click=setattr, args=(workspace, "refused", None))
+        left, right = st.columns([4, 1], vertical_alignment="center")
+        left.error(literal(sentences(failure, message_of(refusal.problem))))
+        dismiss = partial(setattr, workspace, "refused", None)
+        right.button(tr("Dismiss"), "dismiss", on_click=dismiss, width="stretch")
 
 
 def _paste_box(here: AnyPage) -> None:
