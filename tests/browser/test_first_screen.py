@@ -50,6 +50,9 @@ def test_all_five_fit_the_first_screen_below_a_summary_and_a_doubt(page, server)
     expect(page.get_by_role("alert").first).to_be_in_viewport()
     for name in "a", "ak", "u", "sigma", "vt":
         expect(page.locator(f".svd-of-{name}")).to_be_in_viewport(ratio=1)
+    page.get_by_role("tabpanel").evaluate("x => x.scrollIntoView()")
+    expect(page.locator(".svd-of-a")).not_to_be_in_viewport()
+    expect(page.locator(SLIDER)).to_be_in_viewport(ratio=1)
 
 
 def test_the_factors_dim_past_k_and_are_marked_together(page, server):
