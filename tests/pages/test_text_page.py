@@ -94,7 +94,8 @@ def test_groups_are_named_merged_and_parted():
 def test_a_frequent_phrase_is_offered_and_a_newer_upload_may_keep_it():
     survey = (DATA / "survey.csv").read_bytes()
     app = load(start("topics"), survey)
-    widget(app.selectbox, "Add a frequent phrase").select("露天風呂").run()
+    fold = widget(app.sidebar.expander, "Words and phrases")
+    widget(fold.selectbox, "Add a frequent phrase").select("露天風呂").run()
     before = titles(app)
     newer = survey + "999,東京店,1,壁が薄くてうるさい\n".encode()
     widget(load(app, newer).button, "Keep my phrases and settings").click().run()

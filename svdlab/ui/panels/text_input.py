@@ -57,12 +57,13 @@ def text_controls(here: Here) -> None:
 def _word_controls(here: Here, corpus: Corpus) -> DeltaGenerator:
     """Returns the place for phrases on offer."""
     settings = here.settings
-    if corpus.counts is None:
-        hint = tr("New York, credit card")
-        settings.text("phrases", msg("Phrases to keep whole"), placeholder=hint, max_chars=5000)
-    phrases = st.container()
-    settings.text("ignore", msg("More stop words"), placeholder=tr("hotel, stay"), max_chars=5000)
-    with st.expander(tr("How words are counted")):
+    with st.expander(tr("Words and phrases")):
+        if corpus.counts is None:
+            hint = tr("New York, credit card")
+            settings.text("phrases", msg("Phrases to keep whole"), placeholder=hint, max_chars=5000)
+        phrases = st.container()
+        hint = tr("hotel, stay")
+        settings.text("ignore", msg("More words to ignore"), placeholder=hint, max_chars=5000)
         if corpus.counts is None and is_japanese([x[:1000] for x in spread(corpus.texts, 2000)]):
             settings.several("parts", msg("Japanese words to keep"), _PARTS)
         settings.choice("weighting", msg("Weighting"), _WEIGHTINGS)
