@@ -30,6 +30,7 @@ def test_an_old_link():
     assert not app.warning
     assert widget(app.selectbox, "Suggestions for").value == "User 7"
     assert lists(app)[0][0] == ["item", "predicted", "because of"]
+    assert "whatever their predicted ratings" in words(app)
     assert len(suggested(app)) == 3
     assert {name.split()[0] for name in app.dataframe[0].value["item"]} == {"Drama"}
 

@@ -37,6 +37,8 @@ def suggestion_table(
         for one in suggestions
     ]
     wrapping_table(columns)
+    if recommender.ratings:
+        aside(msg("The likeliest choices come first, whatever their predicted ratings."))
 
 
 def together_tab(here: Here, catalogue: ItemCatalogue, recommender: Recommender) -> None:
