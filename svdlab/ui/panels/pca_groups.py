@@ -43,6 +43,7 @@ def draw(here: Here, found: Findings, view: View) -> None:
     if segments:
         say(sentences(segments.verdict, segments.comparison))
         st.html(segments.cards(found.part(Pictures)))
+        _names(here, segments)
     pca_plot.plot(here, found, rows_alone=isinstance(found.method, Mixed))
     if segments:
         aside(segments.method_sentence)
@@ -68,7 +69,6 @@ def _controls(here: Here, segments: Segments | None) -> None:
         here.settings.choice("segments", msg("Segments"), titles, width=180)
         if segments:
             _compare_by(here, segments)
-            _names(here, segments)
 
 
 def _compare_by(here: Here, segments: Segments) -> None:
@@ -88,7 +88,7 @@ def _names(here: Here, segments: Segments) -> None:
         here.settings.set("named_sizes", segments.fingerprint)
 
     names, traits = list(segments.names), segments.described.traits
-    with st.popover(tr("Name the segments")):
+    with st.expander(tr("Name the segments")), st.container(horizontal=True):
         for one, name in enumerate(segments.names):
             key = f"segment-name.{one}.{here.workspace.inputs.id}.{language()}"
             st.text_input(
@@ -97,6 +97,7 @@ def _names(here: Here, segments: Segments) -> None:
                 max_chars=60,
                 key=here.visit.bind(key, name, partial(rename, one)),
                 placeholder=translated(listed(x.phrase(str) for x in traits[one][:1])),
+                width=230,
             )
 
 

@@ -10,7 +10,16 @@ from svdlab.ui.runtime.language import borrowed_words
 from svdlab.ui.runtime.visit import Visit
 from svdlab.ui.runtime.workspace import Workspace
 
-_PARTS = "notice", "language", "recovery", "history", "input", "download_clicks", "browser"
+_PARTS = (
+    "notice",
+    "language",
+    "recovery",
+    "history",
+    "input",
+    "keyboard",
+    "download_clicks",
+    "browser",
+)
 # Streamlit closes the connection when all widgets' values together pass its limit.
 _SHARE_FOR_TEXT = 0.8
 

@@ -138,6 +138,8 @@ class Settings(Generic[Chosen]):
         # Pages share their settings, so the tab may be one of another page.
         opened = self.options.tab if self.options.tab in panels else next(iter(panels))
         key = self.bind("tab", labels[opened], {text: name for name, text in labels.items()}.get)
-        tabs = st.tabs(list(labels.values()), default=labels[opened], key=key, on_change="rerun")
+        # Tabs with another `default` would be another widget, and lose the keyboard's focus.
+        st.session_state[key] = labels[opened]
+        tabs = st.tabs(list(labels.values()), key=key, on_change="rerun")
         with tabs[list(panels).index(opened)]:
             panels[opened][1]()

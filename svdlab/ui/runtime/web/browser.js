@@ -7,5 +7,6 @@ export default function browser({ data, setStateValue }) {
   recoverWork(data.recovery, (claim) => setStateValue("value", claim), signal);
   keepOneHistoryEntryPerPage();
   helpWithInput(data.input, signal);
+  helpWithKeyboard(signal);
   recordDownloadClicks(data.downloads, signal);
 }

@@ -19,6 +19,7 @@ IN_THE_PAGE = re.compile(r'(?<=data-testid=")\w+|data-test-[\w-]+|st-key-|(?<=\.
 INNER_MODULE = re.compile(r"(from|import) streamlit\.(?!delta_generator)|from streamlit import")
 # Parts of the page that have neither a test id nor a key.
 OTHER_NAMES = ["data-collapsed", "notRunning", "CONNECTED", "modebar-btn", "plotly-notifier"]
+OTHER_NAMES += ["updatemenu-button"]
 # Plotly's own, which a chart's save buttons use in offline reports too.
 OTHER_NAMES += ["js-plotly-plot", "window.Plotly"]
 
