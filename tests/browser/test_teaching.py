@@ -1,7 +1,7 @@
 from numpy.testing import assert_allclose
 from playwright.sync_api import expect
 
-from benchmarks.driver import settle, upload, visit
+from benchmarks.driver import settle, upload, visit, wait_until
 from svdlab import read_matrix
 from tests.browser.actions import download, load, open_tab
 
@@ -23,6 +23,12 @@ def test_a_student_reads_the_steps_and_has_an_answer_marked(page, server):
     page.get_by_role("button", name="Check").click()
     expect(page.get_by_text("Correct.")).to_be_visible()
 
+    open_tab(page, "Geometry")
+    expect(page.get_by_text("▶ Play")).to_be_visible()
+    page.get_by_label("Row 2, column 2").press("Tab")
+    page.keyboard.press("Enter")
+    wait_until(page, "document.querySelector('.js-plotly-plot').layout.sliders[0].active > 0")
+
 
 def test_a_b_from_a_file_is_solved_and_travels_in_the_link(page, server):
     visit(page, f"{server.url}/solve")
@@ -33,8 +39,9 @@ def test_a_b_from_a_file_is_solved_and_travels_in_the_link(page, server):
     expect(page.get_by_text("exactly one solution")).to_be_visible()
     page.get_by_text("Share", exact=True).click()
     settle(page)
-    link = page.get_by_test_id("stSidebar").get_by_test_id("stCode").inner_text()
+    page.get_by_role("button", name="Copy the link").press("Enter")
+    page.context.grant_permissions(["clipboard-read"])
 
-    visit(page, link)
+    visit(page, page.evaluate("navigator.clipboard.readText()"))
     open_tab(page, "Download")
     assert_allclose(read_matrix(download(page, "x.csv")).values, [[3], [4]])

@@ -2,7 +2,6 @@
 
 import secrets
 from functools import partial
-from urllib.parse import urlencode
 
 import streamlit as st
 
@@ -16,6 +15,7 @@ from svdlab.shaping.dense import dense
 from svdlab.studies.derivation.study import exactly, mark, prepared, typeset
 from svdlab.studies.matrices import Factored
 from svdlab.ui.panels.derivation_steps import Here, solution
+from svdlab.ui.widgets.copying import link_to_page
 from svdlab.ui.widgets.elements import aside, literal, say
 
 _LEVELS = {"easy": msg("Easy"), "medium": msg("Medium"), "hard": msg("Hard")}
@@ -53,7 +53,7 @@ def practice(here: Here) -> None:
         )
         with st.popover(tr("Link to this problem")):
             link = {"tab": "practice", "size": size, "level": level, "seed": seed}
-            st.code(f"{st.context.url or ''}?{urlencode(link)}", language=None, wrap_lines=True)
+            link_to_page(link, "problem")
             aside(msg("It opens this problem, with the solution hidden."))
     A, problem = practice_problem(size, level, seed), f"{size}_{level}_{seed}"
     say(msg("Find the singular value decomposition of this matrix."))

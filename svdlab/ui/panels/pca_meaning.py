@@ -22,8 +22,8 @@ from svdlab.studies.pca.view import View
 from svdlab.ui.panels import pca_pictures
 from svdlab.ui.panels.pca_naming import naming
 from svdlab.ui.panels.pca_plot import Here, pick_row, plot, show_plot
+from svdlab.ui.widgets.copying import paper_table
 from svdlab.ui.widgets.elements import aside, labelled_table, records, say
-from svdlab.ui.widgets.paper_table import paper_table
 
 _TABLES = {
     "loadings": (

@@ -4,7 +4,6 @@ from collections.abc import Collection, Mapping
 from dataclasses import replace
 from functools import partial
 from typing import Any
-from urllib.parse import urlencode
 
 import streamlit as st
 
@@ -16,6 +15,7 @@ from svdlab.shaping.new_rows import NEW_ROWS
 from svdlab.studies.saving import Parcel, to_share
 from svdlab.ui.page import Page
 from svdlab.ui.runtime.downloads import download
+from svdlab.ui.widgets.copying import link_to_page
 from svdlab.ui.widgets.elements import aside
 from svdlab.wording import quoted
 
@@ -84,5 +84,5 @@ def _link(here: Here, saved: sharing.Saved, settings: Mapping[str, str]) -> None
     else:
         aside(msg("This matrix is too large for a link. Send it as a file."))
         return
-    st.code(f"{st.context.url or ''}?{urlencode(parameters)}", language=None)
+    link_to_page(parameters, "share")
     aside(meaning)

@@ -6,27 +6,14 @@ export default function paperTable({ parentElement, data }) {
   if (!root) {
     root = parentElement.appendChild(document.createElement("div"));
     root.className = "svd-paper";
-    root.innerHTML = '<div tabindex="0"></div><button type="button"></button>';
+    root.innerHTML = '<div tabindex="0"></div><button type="button" class="svd-copy"></button>';
   }
   const [frame, button] = root.children;
   frame.innerHTML = data.html;
-  button.textContent = data.words.copy;
-
-  const fill = (event) => {
+  copyOnClick(button, data.words, () => {
     const lines = [...frame.querySelector("table").rows].map((row) =>
       [...row.cells].map((cell) => cell.textContent.replace(/\s+/g, " ")).join("\t"),
     );
-    event.clipboardData.setData("text/html", data.html);
-    event.clipboardData.setData("text/plain", lines.join("\n"));
-    event.preventDefault();
-    button.textContent = data.words.copied;
-  };
-  // navigator.clipboard exists only on https and localhost, so this takes the older way.
-  button.onclick = () => {
-    document.addEventListener("copy", fill);
-    getSelection().selectAllChildren(frame); // Safari copies nothing without a selection
-    document.execCommand("copy");
-    getSelection().removeAllRanges();
-    document.removeEventListener("copy", fill);
-  };
+    return { "text/html": data.html, "text/plain": lines.join("\n") };
+  });
 }
