@@ -44,8 +44,8 @@ def function_for(key: str) -> Callable[..., Result]:
             files, others = dict(read.attachments), []
             for word in (word for word in values if known[word].group == "attachment"):
                 target = known[word].target
-                rows = given.rows if target in _ROW_BY_ROW and given.frame is not None else None
-                files[target], other = attachment_of(values[word], word, rows)
+                beside = given if target in _ROW_BY_ROW else None
+                files[target], other = attachment_of(values[word], word, beside)
                 others.append(other)
             settings = settings_in(study, values, given)
             result = kind(

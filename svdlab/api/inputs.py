@@ -14,6 +14,7 @@ from pandas.api.types import infer_dtype
 from svdcore import InputError
 from svdcore.messages import msg
 from svdcore.values import is_sparse
+from svdlab.api.aligning import aligned
 from svdlab.api.labels import Labels
 from svdlab.files import File
 from svdlab.matrix import Matrix
@@ -24,6 +25,7 @@ from svdlab.studies.study import AnyStudy, Data
 
 _PURPOSES: dict[str, Purpose] = {"matrix": "matrix", "system": "regression"}  # by kind of data
 _NAME = "data"
+_PANDAS = pd.Series, pd.DataFrame
 
 
 @dataclass(frozen=True, eq=False)
@@ -85,6 +87,8 @@ def as_table(source: Any) -> Any:
     """A DataFrame, a sparse matrix, or an array of numbers. None is changed by what follows."""
     if hasattr(source, "to_pandas"):  # Polars, Arrow and xarray
         source = source.to_pandas()
+    if isinstance(source, Mapping) and not any(map(pd.api.types.is_list_like, source.values())):
+        source = pd.Series(source)  # such as items' names by their ids
     if isinstance(source, pd.Series | pd.DataFrame | Mapping):
         return pd.DataFrame(source).copy(deep=False)
     if is_sparse(source):
@@ -112,29 +116,14 @@ def given_in(table: Any) -> Given:
     return Given(Labels(index, label_texts(index)), columns, table)
 
 
-def attachment_of(source: Any, name: str, rows: Labels | None = None) -> tuple[File, Given]:
-    """`rows` are those of the data, if the attachment has a line for each of them."""
+def attachment_of(source: Any, name: str, data: Given | None = None) -> tuple[File, Given]:
+    """`data` is given if the attachment has a line for each of its rows."""
     if is_path(source):
         return open_file(source), Given(paths=[Path(source)])
     table = as_table(source)
-    if rows and isinstance(source, pd.Series | pd.DataFrame):
-        table = _aligned(table, rows)
+    if data and data.rows and data.frame is not None and isinstance(source, _PANDAS):
+        table = aligned(table, data.frame, data.rows.texts)
     return file_of(table, name), given_in(table)
-
-
-def _aligned(frame: pd.DataFrame, rows: Labels) -> pd.DataFrame:
-    """By its index, as pandas would. An index from 0 gives no row labels to join by later."""
-    index, wanted = frame.index, rows.index
-    are_plain = wanted.equals(pd.RangeIndex(len(wanted))), has_plain_index(frame)
-    if not (any(are_plain) and index.is_unique and index.nlevels == wanted.nlevels == 1):
-        return frame
-    is_named_by_column = are_plain[0] and not rows.are_positions
-    covers = wanted.isin(index).all(), index.isin(wanted).all()
-    # Where names will be joined, or both indexes only count, they must have the same rows.
-    if not (all(covers) if is_named_by_column or all(are_plain) else any(covers)):
-        return frame
-    aligned = frame.reindex(wanted)
-    return aligned.set_axis(rows.texts) if rows.are_positions else aligned
 
 
 def file_of(table: Any, name: str) -> File:

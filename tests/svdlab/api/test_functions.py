@@ -161,17 +161,36 @@ def test_b_is_a_column_a_vector_or_a_series_in_any_order():
         assert list(x.index) == list(X.columns)
 
 
-@pytest.mark.parametrize("names", [None, TABLE.index], ids=["numbered", "named by a column"])
-def test_an_index_from_zero_aligns_too(names):
-    X = pd.DataFrame(A[:, :2], columns=["a", "b"])
-    y, side = 2 * X.a + X.b, pd.DataFrame({"side": np.where(X.a > 9, "high", "low")})
-    X = X if names is None else X.assign(site=names)
+INDEXES = {
+    "from 0": pd.RangeIndex(40),
+    "from 1": pd.RangeIndex(1, 41),
+    "names": TABLE.index,
+    "hours": pd.date_range("2020", periods=40, freq="h", tz="Asia/Tokyo"),
+    "pairs": pd.MultiIndex.from_product([["A", "B"], range(2000, 2020)]),
+}
+
+
+@pytest.mark.parametrize("index", INDEXES.values(), ids=INDEXES)
+def test_b_and_annotations_are_aligned_by_any_index(index):
+    X = pd.DataFrame(A[:, :2], index, ["a", "b"])
+    y, side = 2 * X.a + X.b, X.a.gt(9).map({True: "high", False: "low"}).to_frame("side")
     for data, b in (X.sort_values("a"), y), (X, y.sort_values()), (X[X.a > 9], y):
         assert_allclose(svdlab.solve(data, b).x, [2, 1])
-    if names is None:
-        for data, sheet in (X, side), (X, side.sort_values("side")), (X[X.b > 9], side):
-            scores = svdlab.pca(data, annotations=sheet).table("scores")
-            assert list(scores.side) == list(side.side[data.index])
+    for data, sheet in (X, side), (X, side.sort_values("side")), (X[X.b > 9], side):
+        scores = svdlab.pca(data, annotations=sheet).table("scores")
+        assert list(scores.side) == list(side.side.loc[data.index])
+    with pytest.raises(InputError, match="b has 40 values"):
+        svdlab.solve(X[:30].reset_index(drop=True), y.reset_index(drop=True))
+
+
+@pytest.mark.parametrize("key", ["site", "another name"])
+def test_a_column_of_ids_that_both_have_outranks_the_index(key):
+    X = TABLE.reset_index()
+    sides = np.where(X.a > 9, "high", "low")
+    sheet = pd.DataFrame({key: X.site, "side": sides})[::-1].reset_index(drop=True)
+    for data in X, X[X.b > 9], X.sort_values("a"), TABLE[TABLE.b > 9]:
+        scores = svdlab.pca(data, annotations=sheet).table("scores")
+        assert list(scores.side) == list(np.where(data.a > 9, "high", "low"))
 
 
 def test_one_row_of_categories_alone_lands_on_its_own_score(tmp_path):
@@ -244,3 +263,17 @@ def test_streamlit_is_not_imported():
 
 def test_the_stub_for_editors_is_current():
     assert stub.PATH.read_text("utf-8") == stub.stub(), "run python -m svdlab.api.stub"
+
+
+def test_a_covariance_matrix_gets_doubts_on_its_units_and_on_choices_that_need_rows():
+    covariances = (TABLE * [1, 1, 1, 1, 100]).cov()
+    with pytest.warns(svdlab.DoubtWarning, match="“e” alone holds"):
+        svdlab.pca(covariances, covariance=40)
+    with pytest.warns(svdlab.DoubtWarning, match="factored as it is"):
+        svdlab.pca(covariances, covariance=40, standardize=True, drop_rows="a")
+    assert svdlab.pca(covariances, covariance=40, standardize=True).advice == []
+
+
+def test_names_may_be_a_dictionary():
+    names = {item: f"Name of {item}" for item in ORDERS.iloc[:, 1]}
+    assert "Name of" in svdlab.recommend(ORDERS, names=names).table("suggestions").to_csv()
