@@ -14,7 +14,6 @@ from svdlab import limits, sharing
 from svdlab.advice import Advice
 from svdlab.matrix import Matrix, numbered
 from svdlab.readers.matrices import read_as_stored
-from svdlab.readers.tables.odd_cells import OTHER_DECIMAL
 from svdlab.shaping.answers import levels_of, numbered_by, with_codes_missing
 from svdlab.shaping.changes import continued
 from svdlab.shaping.columns import ROLES, Columns, having
@@ -27,6 +26,7 @@ from svdlab.sharing import Origin
 from svdlab.wording import quoted
 
 NEW_ROWS = "rows"  # the attachment's name
+_ROWS_COMPARED = 100
 
 
 def shaped_like(
@@ -71,18 +71,35 @@ def laid_out_like(
 
 
 def _read(data: bytes, matrix: Matrix, origin: Origin) -> Matrix:
-    """A few rows may not show their decimal mark or header, so the fit's hold if they can."""
+    """A few rows may not show their decimal mark or header, so the fit helps to tell them."""
     overrides: dict[str, Any] = {**origin.overrides, "layout": "table", "purpose": "new rows"}
+    usual_mark = overrides.pop("decimal", None)
     new = read_as_stored(data, **overrides)
-    if any(isinstance(x, Advice) and x.code == OTHER_DECIMAL for x in new.doubts):
-        overrides.pop("decimal", None)
-        new = read_as_stored(data, **overrides)
+    mark = new._reading.overrides.get("decimal")
+    is_open = any(isinstance(x, Advice) and x.code == "decimal-mark" for x in new.doubts)
+    if mark and (is_open or usual_mark not in (None, mark)):
+        marks = dict.fromkeys((mark, ".", ","))  # in a tie, its own wins
+        readings = {one: read_as_stored(data, **overrides, decimal=one) for one in marks}
+        overrides["decimal"] = min(readings, key=lambda one: _unlikeness(readings[one], matrix))
+        new = readings[overrides["decimal"]]
     if origin.has_header and not new._reading.has_header and len(new.row_labels) > 1:
         overrides["header_rows"] = 1
         headed = read_as_stored(data, **overrides)
         if set(Columns(headed).names) & set(Columns(matrix).names):
             return headed
     return new
+
+
+def _unlikeness(new: Matrix, fit: Matrix) -> float:
+    """Of their typical sizes. The wrong decimal mark makes 1,234 a thousand times what it is."""
+    shared = list(set(new.col_labels) & set(fit.col_labels))
+
+    def typical_size(matrix: Matrix) -> float:
+        values = window(matrix.values, slice(_ROWS_COMPARED))
+        sizes = np.abs(values[:, np.isin(matrix.col_labels, shared)] if shared else values)
+        return float(np.log(sizes[sizes > 0]).mean()) if (sizes > 0).any() else 0.0
+
+    return abs(typical_size(new) - typical_size(fit))
 
 
 def _on_cells(doubts: list[str]) -> list[str]:

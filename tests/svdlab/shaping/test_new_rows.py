@@ -42,11 +42,12 @@ def test_a_fitted_row_lands_on_itself_under_the_fits_missing_code_and_decimal_ma
     assert "1 missing cell" in found.notes[-1]
 
 
-@pytest.mark.parametrize("marks", [".,", ",."])
-def test_new_rows_that_show_another_decimal_mark_are_read_by_it(marks):
-    frame = FRAME.assign(z=FRAME.z.round(1))
-    scores, found = placed(*(frame.to_csv(sep=";", decimal=mark) for mark in marks))
-    assert_in_place(scores, found, 12)
+@pytest.mark.parametrize("marks", [".,", ",.", "..", ",,"])
+@pytest.mark.parametrize("form", ["%.4f", "%.3f"], ids=["plain", "could be thousands"])
+def test_new_rows_are_read_by_their_own_decimal_mark(marks, form):
+    fitted = FRAME.to_csv(sep=";", decimal=marks[0], float_format="%.4f")
+    scores, found = placed(fitted, FRAME[:2].to_csv(sep=";", decimal=marks[1], float_format=form))
+    assert_in_place(scores, found, 2)
     assert found.notes == []
 
 
