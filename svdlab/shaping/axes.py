@@ -17,6 +17,7 @@ _DAYS = (
     *("%Y/%m/%d", "%Y年%m月%d日", "%m/%d/%Y", "%d/%m/%Y", "%m/%d/%y", "%d/%m/%y", "%d.%m.%Y"),
     *("%d-%m-%Y", "%b %d %Y", "%b %d, %Y", "%B %d, %Y", "%d %b %Y", "%d-%b-%Y", "%d-%b-%y"),
     *("%d.%m.%y", "%Y.%m.%d", "%m-%d-%Y", "%d %b %y", "%d %B %Y", "%d%b%Y", "%d%b%y"),
+    *("%y/%m/%d", "%y.%m.%d", "%y-%m-%d", "%d-%m-%y", "%m-%d-%y", "%d/%b/%Y", "%Y-%b-%d"),
 )
 _CLOCKS = ("%H:%M", "%H:%M:%S", "%I:%M %p", "%I:%M:%S %p")
 _DATES = (
@@ -181,8 +182,9 @@ def _plain_date(label: str) -> str:
     """For what `strptime` lacks or reads too freely: quarters, weekdays, no separators."""
     if found := _QUARTER.fullmatch(label) or _QUARTER_FIRST.fullmatch(label):
         return f"{found['year']}-{3 * int(found['quarter']):02}"
-    found = _DIGITS_OF_DATE.fullmatch(label)
-    return "-".join(filter(None, found.groups())) if found else _WEEKDAY.sub("", label)
+    if found := _DIGITS_OF_DATE.fullmatch(label):
+        return "-".join(filter(None, found.groups()))
+    return _WEEKDAY.sub("", label).removesuffix(" UTC")
 
 
 def _unevenness(places: Floats) -> float:

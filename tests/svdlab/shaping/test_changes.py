@@ -23,7 +23,7 @@ def shaped(frame, transform="difference", **written):
 FORMS = ["%Y-%m-%d", "%d/%m/%Y", "%m/%d/%Y %H:%M", "%Y%m%d", "%d %b %Y", "%d.%m.%y", "%d%b%Y"]
 
 
-@pytest.mark.parametrize("form", [*FORMS, "%a %d %b %Y", "%A, %B %d, %Y"])
+@pytest.mark.parametrize("form", [*FORMS, "%a %d %b %Y", "%A, %B %d, %Y", "%y/%m/%d", "%d-%m-%y"])
 @pytest.mark.parametrize("order", [np.arange(80), np.arange(80)[::-1], RNG.permutation(80)])
 def test_changes_are_in_date_order_whatever_the_files(order, form):
     table = shaped(PRICES.iloc[order], "log-return", date_format=form)
