@@ -1,5 +1,6 @@
 """An SPSS or Stata file as a typed frame."""
 
+import math
 import os
 import pickle
 import subprocess
@@ -120,11 +121,12 @@ def _apply_value_labels(frame: pd.DataFrame, described: dict[str, Any], remarks:
 
 
 def _codes_for_no_answer(codes: list[Any], labels: Labels) -> list[Any]:
-    """Only those above the scale or below 0, since "Not sure" may also be its middle."""
+    """Only those above the scale, or under it and 1, since "Not sure" may also be its middle."""
     silent = {code for code, label in labels.items() if is_no_answer(label)}
     # Stata's own codes for missing values are letters.
     scale = [code for code in {*codes, *labels} - silent if not isinstance(code, str)]
-    return [x for x in codes if x in silent and scale and not min(*scale, 0) <= x <= max(scale)]
+    least, most = min([*scale, 1]), max(scale, default=math.inf)
+    return [code for code in codes if code in silent and not least <= code <= most]
 
 
 def _coding_note(coding: tuple[tuple[Any, str], ...], names: list[str]) -> str:

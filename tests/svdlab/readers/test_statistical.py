@@ -77,7 +77,7 @@ def test_a_cut_file_is_called_damaged(sav, kept):
         read_matrix(sav[:kept])
 
 
-@pytest.mark.parametrize(("code", "expected"), [(8, np.nan), (-1, np.nan), (2, 2)])
+@pytest.mark.parametrize(("code", "expected"), [(8, np.nan), (-1, np.nan), (0, np.nan), (2, 2)])
 def test_a_code_labelled_as_no_answer_is_missing_unless_it_is_on_the_scale(code, expected):
     frame = pd.DataFrame({"q1": [1, 3, code], "q2": [3, 1, 1], "q3": [3, 3, 1]})
     labels = {name: {1: "Disagree", 3: "Agree", code: "Not sure"} for name in frame}
