@@ -10,7 +10,7 @@ from svdcore.messages import msg, sentences
 from svdcore.values import stored
 from svdlab.locale import tr
 from svdlab.matrix import distinct
-from svdlab.shaping.options import LayoutOptions
+from svdlab.shaping.options import LayoutOptions, RefiningOptions
 from svdlab.studies.matrices import MATRICES
 from svdlab.studies.solve.categories import category_predictors
 from svdlab.studies.solve.study import B_FILE, STUDY, Solved, source_of_b, table_of
@@ -20,6 +20,7 @@ from svdlab.ui.panels.solve_tabs import Here
 from svdlab.ui.runtime.downloads import download_all
 from svdlab.ui.runtime.partial_runs import redrawn_alone
 from svdlab.ui.runtime.uploads import attachment
+from svdlab.ui.runtime.workspace import Inputs
 from svdlab.ui.widgets.advice import show_advice
 from svdlab.ui.widgets.editor import editor
 from svdlab.ui.widgets.elements import aside, say
@@ -37,14 +38,18 @@ def offer_other_pages_matrix(here: Here) -> None:
     if not (other and other.current and other.current.source.files):
         return
     source, own = other.current.source, here.workspace.inputs
-    layout = LayoutOptions.parse(other.current.settings)[0].settings()
+    layout, own_layout = (LayoutOptions.parse(x.settings)[0] for x in (other.current, own))
+    later = RefiningOptions.parse(other.current.settings)[0]
 
     def take_over() -> None:
-        here.workspace.offer(source)
-        for name, text in layout.items():
-            here.workspace.set(name, text)
+        here.workspace.offered = inputs = Inputs(source, layout.settings())
+        if later.drop_rows or later.transform != "none" or later.most_variable:
+            inputs.dropped = msg(
+                "Solve uses every row, untransformed. The rows that were left out, the transform "
+                "and the choice of the most variable columns stay on Decompose."
+            )
 
-    if source.key != own.source.key or not layout.items() <= own.settings.items():
+    if source.key != own.source.key or layout != own_layout:
         st.button(tr("Use the matrix from Decompose"), on_click=take_over)
 
 

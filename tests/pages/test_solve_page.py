@@ -70,6 +70,16 @@ def test_it_is_taken_over_as_it_was_transposed():
     app = go_to(choose(load(start(), b"[2 0; 0 4; 1 1]"), transpose="1"), "solve")
     widget(app.button, "Use the matrix from Decompose").click().run()
     assert [row["x"] for row in x_of(app).values()] == [0.5, 0.25]
+    assert "Use the matrix from Decompose" not in [button.label for button in app.button]
+    widget(go_to(app, "decompose").toggle, "Transpose").set_value(False).run()
+    widget(go_to(app, "solve").button, "Use the matrix from Decompose").click().run()
+    assert [row["x"] for row in x_of(app).values()] == [0.2]
+
+
+def test_rows_that_were_left_out_are_said_to_be_back():
+    app = go_to(choose(load(start(), b"[2 0; 0 4; 1 1]"), drop_rows='["3"]'), "solve")
+    widget(app.button, "Use the matrix from Decompose").click().run()
+    assert "Solve uses every row" in app.warning[0].value
 
 
 def test_the_full_rank_stays_full_when_an_intercept_raises_it():
