@@ -47,7 +47,21 @@ def units(case: Case) -> Iterator[Advice]:
         if _range(_sizes(table)) < most or case.lies_along_axis or _share_a_unit(table):
             return
         shares = _shares(table.spreads)
-    name = distinct(table.col_labels)[int(shares.argmax())]
+    yield _mixed_units(table.col_labels, shares)
+
+
+def units_of_covariances(case: Case) -> Iterator[Advice]:
+    """The diagonal holds the variances, which are all that is known of the units."""
+    values = case.table.values
+    if not (case.has_cells and case.options.scale_matters and len(values) == len(case.names)):
+        return
+    spreads = np.sqrt(np.abs(np.nan_to_num(np.diag(values))))
+    if _range(spreads) > _COMPARABLE:
+        yield _mixed_units(case.table.col_labels, _shares(spreads)).but(recommended=False)
+
+
+def _mixed_units(labels: Sequence[str], shares: Floats) -> Advice:
+    name = distinct(labels)[int(shares.argmax())]
     text = msg(
         "The columns differ in unit or size: unless they are standardised, {name} alone holds "
         "{share} of the variance.",
@@ -56,7 +70,7 @@ def units(case: Case) -> Iterator[Advice]:
     )
     if shares.max() < _TELLING_SHARE:
         text = msg("The columns differ in unit or size, so the largest would count for most.")
-    yield _standardising("mixed-units", text, [name])
+    return _standardising("mixed-units", text, [name])
 
 
 def deciding_column(case: Case) -> Iterator[Advice]:

@@ -16,7 +16,7 @@ from svdlab.shaping.advisers.counts import contingency_table, gene_counts, sampl
 from svdlab.shaping.advisers.describing import describing_columns, serial_numbers
 from svdlab.shaping.advisers.long_tables import long_table, stacked_quantities
 from svdlab.shaping.advisers.symmetric import covariance_matrix
-from svdlab.shaping.advisers.units import units
+from svdlab.shaping.advisers.units import units, units_of_covariances
 from svdlab.shaping.advisers.values import outsiders_in
 from svdlab.shaping.advising import Adviser, Case
 from svdlab.shaping.categories import as_levels, candidates
@@ -59,6 +59,17 @@ def _is_yes_or_no(cells: Any) -> bool:
     return len(set(pd.Series(cells).dropna()) - {""}) == 2
 
 
+def _idle_choices(case: Case) -> Iterator[Advice]:
+    options = case.options
+    is_refined = options.drop_rows or options.transform != "none" or options.most_variable
+    if is_refined or getattr(options, "segments", None):
+        text = msg(
+            "A covariance matrix is factored as it is: rows to leave out, a transform, the most "
+            "variable columns and segments do not apply."
+        )
+        yield Advice("idle-choices", text)
+
+
 ADVISERS: tuple[Adviser, ...] = (
     covariance_matrix,
     long_table,
@@ -77,6 +88,7 @@ ADVISERS: tuple[Adviser, ...] = (
     units,
     changes.wandering_columns,
 )
+_FOR_COVARIANCES: tuple[Adviser, ...] = (units_of_covariances, _idle_choices)
 
 
 def prepared(options: Chosen) -> Chosen:
@@ -87,6 +99,5 @@ def prepared(options: Chosen) -> Chosen:
 
 
 def advise(data: Data[Matrix], options: matrices.MatrixOptions, stage: Stage) -> list[str]:
-    return matrices.advise(
-        data, prepared(options), stage, () if getattr(options, "covariance", None) else ADVISERS
-    )
+    advisers = _FOR_COVARIANCES if getattr(options, "covariance", None) else ADVISERS
+    return matrices.advise(data, prepared(options), stage, advisers)
