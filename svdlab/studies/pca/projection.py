@@ -27,6 +27,10 @@ class Projection:
     table: Table | None = None
 
     @property
+    def plain_notes(self) -> list[str]:
+        return [note for note in self.notes if not isinstance(note, Advice)]
+
+    @property
     def doubts(self) -> list[Advice]:
         """Without their remedies, which would change how the fitted table is read."""
         return [

@@ -9,7 +9,6 @@ from svdcore import InputError
 from svdcore.errors import message_of
 from svdcore.messages import listed, msg, sentences
 from svdlab import sharing
-from svdlab.advice import Advice
 from svdlab.analysis import seconds_to_factor
 from svdlab.exports.tables import Builders
 from svdlab.matrix import Matrix
@@ -171,12 +170,11 @@ def summary(found: Findings, options: PcaOptions, k: int) -> list[str]:
 
 def record(found: Findings, options: PcaOptions, k: int) -> dict[str, Any]:
     space, shown, new = found.space, view(found, options), found.projection
-    on_new_rows = [note for note in new.notes if not isinstance(note, Advice)] if new else []
     keys = {
         "shape": found.shape,
         "row_labels": space.table.row_labels,
         "col_labels": space.table.col_labels,
-        "notes": found.notes + on_new_rows,
+        "notes": found.notes + (new.plain_notes if new else []),
         "doubts": found.doubts + doubts_on_new_rows(found),
         "method": found.method.key,
         "k": found.k,

@@ -82,7 +82,8 @@ def _new_rows(here: Here, found: Findings) -> None:
     if not attachment(here, NEW_ROWS, msg("Upload new rows")):
         aside(msg("Laid out like the first file. They are checked without changing the fit."))
     if new := found.projection:
-        aside(sentences(*new.notes))
+        show_advice(here, new.doubts)
+        aside(sentences(*new.plain_notes))
 
 
 def _rate(here: Here) -> None:
