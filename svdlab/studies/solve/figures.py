@@ -18,12 +18,18 @@ from svdlab.studies.solve.system import System
 
 # Past these, rows in their order show nothing that b against Ax does not show better.
 _MOST_EQUATIONS, _MOST_OBSERVATIONS = 200, 20
+_MOST_BARS = 30  # whose names still fit side by side
 
 
-def solution_curve(x: Floats, labels: Sequence[str]) -> go.Figure:
+def solution_plot(x: Floats, labels: Sequence[str]) -> go.Figure:
+    """A few unknowns are bars, each with its name. Many are a curve, as in a blurred signal."""
     rows = sample_rows(x[:, None])
-    trace = _trace("x", rows, x[rows], BLUE, "lines+markers" if len(x) <= 100 else "lines")
-    axis = label_axis([translated(label) for label in labels], 8) | titled(msg("unknown"))
+    if len(x) <= _MOST_BARS:
+        trace = {"type": "bar", "name": "x", "x": rows, "y": x[rows], "marker": {"color": BLUE}}
+    else:
+        trace = _trace("x", rows, x[rows], BLUE, "lines+markers" if len(x) <= 100 else "lines")
+    ticks = len(x) if len(x) <= _MOST_BARS else 8
+    axis = label_axis([translated(label) for label in labels], ticks) | titled(msg("unknown"))
     return figure([trace], 300, xaxis=axis, yaxis=titled("x", exponentformat="e"))
 
 
@@ -79,7 +85,7 @@ def l_curve(problem: LeastSquares, k: int) -> go.Figure:
         points(tr("suggested k = {k}", k=suggested), [suggested], ORANGE, "markers", size=17),
         points(f"k = {k}", [k], BLUE, "markers", size=10),
     ]
-    log = {"type": "log", "exponentformat": "e", "minorloglabels": "complete", "nticks": 6}
+    log = {"type": "log", "exponentformat": "power", "minorloglabels": "complete", "nticks": 6}
     return figure(traces, 320, xaxis=titled("‖b − Ax‖", **log), yaxis=titled("‖x‖", **log))
 
 

@@ -15,7 +15,7 @@ from svdlab.figures import formulas as tex
 from svdlab.figures.points import sampling_note
 from svdlab.locale import tr
 from svdlab.matrix import Matrix
-from svdlab.studies.solve.figures import fit_charts, l_curve, picard_plot, solution_curve
+from svdlab.studies.solve.figures import fit_charts, l_curve, picard_plot, solution_plot
 from svdlab.studies.solve.solution import Fit, Solution
 from svdlab.studies.solve.study import Solved, SolveOptions
 from svdlab.ui.page import Page
@@ -38,7 +38,7 @@ def answer(solution: Solution, fit: Fit) -> None:
     left, right = st.columns(2)
     with left:
         if is_long:
-            chart(solution_curve(fit.x, system.col_labels), "the-solution-x")
+            chart(solution_plot(fit.x, system.col_labels), "the-solution-x")
         else:
             _unknowns(solution, fit)
         say(solution.fit_sentence(fit))
