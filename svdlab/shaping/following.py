@@ -13,7 +13,7 @@ from svdlab.shaping.options import Edit, ShapingOptions
 from svdlab.wording import quoted
 
 _PIVOT = "pivot", "keep_apart", "also_across"
-_ONE_COLUMN = "colour", "shape", "b"
+_ONE_COLUMN = "colour", "shape", "compare", "b"
 
 
 class _Move:
