@@ -17,7 +17,7 @@ from svdlab.shaping.table import Table
 from svdlab.wording import number, quoted
 
 MISSING_CHOICES: dict[str, str] = {
-    "low-rank": msg("Fill by low-rank completion"),
+    "low-rank": msg("Estimate from the other columns"),
     "mean": msg("Fill with the column mean"),
     "zero": msg("Fill with zero"),
     "drop": msg("Drop their rows"),
@@ -60,16 +60,16 @@ def _filled(values: Floats, count: int, missing: str, labels: list[str]) -> tupl
 def _completion_note(completion: Completion, count: int, labels: list[str]) -> str:
     if not completion.rank:
         how = plural(
-            "{count:,} missing cell filled with column means, which low-rank completion did not "
-            "beat.",
-            "{count:,} missing cells filled with column means, which low-rank completion did not "
-            "beat.",
+            "{count:,} missing cell filled with column means, as the other columns predicted no "
+            "better.",
+            "{count:,} missing cells filled with column means, as the other columns predicted no "
+            "better.",
             count,
         )
         return sentences(how, *_test_results(completion, labels))
     how = plural(
-        "{count:,} missing cell filled by low-rank completion (rank {rank}).",
-        "{count:,} missing cells filled by low-rank completion (rank {rank}).",
+        "{count:,} missing cell was estimated from the other columns (components: {rank}).",
+        "{count:,} missing cells were estimated from the other columns (components: {rank}).",
         count,
         rank=completion.rank,
     )

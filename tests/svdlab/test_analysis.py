@@ -46,7 +46,7 @@ def test_a_times_table_with_a_blank_has_rank_one(side, blank, prep):
     analysis = analyse(table_of(A), prep)
     assert analysis.table.values[blank] == pytest.approx(product)
     assert analysis.result.rank == analysis.rank_advice.k == 1
-    assert "(rank 1). On cells held out as a test, it misses by 0 " in analysis.notes[0]
+    assert "(components: 1). On cells held out as a test, it misses by 0 " in analysis.notes[0]
 
 
 def test_the_held_out_error_foretells_the_error_in_the_blanks():

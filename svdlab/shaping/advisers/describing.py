@@ -46,7 +46,7 @@ def describing_columns(case: Case) -> Iterator[Advice]:
         text = msg("These describe who answered, and how: {names}.", names=shown)
     else:
         text = msg(
-            "These only describe the rows, and are on offer for colour: {names}.", names=shown
+            "These seem to describe the rows rather than measure them: {names}.", names=shown
         )
     action, changes = msg("Set aside"), {"as_annotation": tuple(names)}
     yield Advice(

@@ -220,10 +220,10 @@ def _widespread(counts: csr_array, min_documents: int) -> Indices:
     if not len(kept):
         raise InputError(
             plural(
-                "No word is left to count. Remove stop words, keep more parts of speech, or add "
+                "No word is left to count. Ignore fewer words, keep more parts of speech, or add "
                 "text.",
                 "No word is left that occurs in {count:,} or more documents. Lower that minimum, "
-                "remove stop words, or add text.",
+                "ignore fewer words, or add text.",
                 max(min_documents, 1),
             )
         )

@@ -54,7 +54,7 @@ class Hits:
     @property
     def finding(self) -> str:
         if not self.terms:
-            return msg("No document has any of these words. Try others, or check the stop words.")
+            return msg("No document has any of these words. Try others, or ignore fewer.")
         if not len(self.places):
             return msg("Nothing matches: these words belong to no topic. Raise k under Fine-tune.")
         wordless = self.by_topic_alone
