@@ -115,9 +115,10 @@ def block_numbers(edges: Indices) -> Indices:
 
 def block_means(A: Floats | Mask, edges: Indices, axis: int = 0) -> Floats:
     rows = A if axis == 0 else A.T
-    runs = pairwise(edges)
-    means = rows if len(edges) > len(rows) else np.array([rows[a:b].mean(axis=0) for a, b in runs])
-    return np.asarray(means if axis == 0 else means.T, dtype=np.float64)
+    if len(edges) <= len(rows):
+        sums = np.array([rows[a:b].sum(axis=0) for a, b in pairwise(edges.tolist())])
+        rows = (sums.T / np.diff(edges)).T
+    return np.asarray(rows if axis == 0 else rows.T, dtype=np.float64)
 
 
 def pooled(values: Values | Mask, row_edges: Indices, column_edges: Indices) -> Floats:

@@ -143,8 +143,10 @@ def image_payload(pixels: Pixels, channels: tuple[SVD, ...]) -> bytes:
 
 def _pack(header: dict[str, Any], arrays: dict[str, Any]) -> bytes:
     """The header's length, the header as JSON, then each array's bytes."""
-    body = b"".join(array.tobytes() for array in arrays.values())
     header["arrays"] = [[name, array.dtype.name, array.nbytes] for name, array in arrays.items()]
-    header["id"] = hashlib.sha256(json.dumps(header).encode() + body).hexdigest()
-    text = json.dumps(header).encode()
-    return struct.pack("<I", len(text)) + text + body
+    parts = [array.tobytes() for array in arrays.values()]
+    digest = hashlib.sha256(json.dumps(header).encode())
+    for part in parts:
+        digest.update(part)
+    text = json.dumps(header | {"id": digest.hexdigest()}).encode()
+    return b"".join([struct.pack("<I", len(text)), text, *parts])

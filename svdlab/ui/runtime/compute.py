@@ -13,7 +13,12 @@ from streamlit.delta_generator import DeltaGenerator
 
 from svdcore.messages import plural
 from svdlab.locale import language, translated
-from svdlab.ui.runtime.process import limit_blas_threads, return_free_memory, tidy_soon, work_queue
+from svdlab.ui.runtime.process import (
+    limit_blas_threads,
+    return_free_memory_soon,
+    tidy_soon,
+    work_queue,
+)
 from svdlab.ui.runtime.work_queue import POLL_SECONDS
 
 T = TypeVar("T")
@@ -151,7 +156,7 @@ class CachedStage:
                 yield
             finally:
                 _has_slot.reset(token)
-        return_free_memory()
+        return_free_memory_soon()
 
 
 @contextmanager

@@ -6,6 +6,7 @@ import os
 import platform
 import sys
 import threading
+from collections.abc import Callable
 from functools import cache, lru_cache
 
 from threadpoolctl import ThreadpoolController
@@ -17,6 +18,7 @@ from svdlab.ui.runtime.work_queue import WorkQueue
 
 _GLIBC = ctypes.CDLL(None) if platform.libc_ver()[0] == "glibc" else None
 _M_ARENA_MAX = -8
+_SOON_SECONDS = 2  # by then the run has ended, whose next step would ask for the memory again
 
 
 def slots_and_threads(cores: int) -> tuple[int, int]:
@@ -60,23 +62,31 @@ def _blas_libraries(imported_modules: int) -> ThreadpoolController:
     return ThreadpoolController()
 
 
-def return_free_memory() -> None:
+def _return_free_memory() -> None:
     if _GLIBC:
         _GLIBC.malloc_trim(0)
 
 
-_tidying = threading.Lock()
+def _collect() -> None:
+    gc.collect()
+    _return_free_memory()
 
 
-def tidy_soon() -> None:
-    """One collection for all who leave within a moment, once their last runs have ended."""
+def _soon(job: Callable[[], None]) -> Callable[[], None]:
+    """A function that has `job` done in a moment, once for all its calls until then."""
+    is_planned = threading.Lock()
 
-    def tidy() -> None:
-        _tidying.release()
-        gc.collect()
-        return_free_memory()
+    def run() -> None:
+        is_planned.release()
+        job()
 
-    if _tidying.acquire(blocking=False):
-        timer = threading.Timer(2, tidy)
-        timer.daemon = True
-        timer.start()
+    def plan() -> None:
+        if is_planned.acquire(blocking=False):
+            timer = threading.Timer(_SOON_SECONDS, run)
+            timer.daemon = True
+            timer.start()
+
+    return plan
+
+
+return_free_memory_soon, tidy_soon = _soon(_return_free_memory), _soon(_collect)

@@ -12,7 +12,7 @@ from svdlab.studies.study import Ranks
 from svdlab.ui.page import AnyPage
 from svdlab.ui.runtime.components import mount, show_component
 
-_SECONDS_TO_DRAW_A_BYTE, _MOST_SECONDS_TO_DRAW = 6e-8, 0.3  # as measured without a GPU
+_SECONDS_TO_DRAW_A_BYTE, _MOST_SECONDS_TO_DRAW = 1e-7, 0.3  # as measured without a GPU
 
 
 def rank_control(
