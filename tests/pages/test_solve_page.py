@@ -1,10 +1,12 @@
 from importlib.resources import files
 from urllib.parse import parse_qs, urlsplit
 
+import numpy as np
 import pytest
 
 from svdlab import sharing
 from svdlab.studies.solve.examples import EXAMPLES
+from svdlab.studies.solve.figures import solution_plot
 from tests.pages.driving import attach, choose, go_to, load, start, walk, widget, words
 
 
@@ -74,6 +76,13 @@ def test_it_is_taken_over_as_it_was_transposed():
     widget(go_to(app, "decompose").toggle, "Transpose").set_value(False).run()
     widget(go_to(app, "solve").button, "Use the matrix from Decompose").click().run()
     assert [row["x"] for row in x_of(app).values()] == [0.2]
+
+
+def test_a_few_unknowns_are_bars_under_their_names():
+    names = [f"item {number}" for number in range(14)]
+    trace = (plot := solution_plot(np.arange(14.0), names)).data[0]
+    assert (trace.type, list(trace.x)) == ("bar", list(range(14)))
+    assert list(plot.layout.yaxis.ticktext) == names
 
 
 def test_rows_that_were_left_out_are_said_to_be_back():

@@ -18,19 +18,19 @@ from svdlab.studies.solve.system import System
 
 # Past these, rows in their order show nothing that b against Ax does not show better.
 _MOST_EQUATIONS, _MOST_OBSERVATIONS = 200, 20
-_MOST_BARS = 30  # whose names still fit side by side
+_MOST_BARS, _BAR_HEIGHT = 30, 18  # which fill about a screen, with room for each name
 
 
 def solution_plot(x: Floats, labels: Sequence[str]) -> go.Figure:
     """A few unknowns are bars, each with its name. Many are a curve, as in a blurred signal."""
-    rows = sample_rows(x[:, None])
+    names, values = [translated(label) for label in labels], titled("x", exponentformat="e")
     if len(x) <= _MOST_BARS:
-        trace = {"type": "bar", "name": "x", "x": rows, "y": x[rows], "marker": {"color": BLUE}}
-    else:
-        trace = _trace("x", rows, x[rows], BLUE, "lines+markers" if len(x) <= 100 else "lines")
-    ticks = len(x) if len(x) <= _MOST_BARS else 8
-    axis = label_axis([translated(label) for label in labels], ticks) | titled(msg("unknown"))
-    return figure([trace], 300, xaxis=axis, yaxis=titled("x", exponentformat="e"))
+        bars = {"type": "bar", "orientation": "h", "x": x, "marker": {"color": BLUE}}
+        axis = label_axis(names, len(x), autorange="reversed")
+        return figure([bars], 80 + _BAR_HEIGHT * len(x), xaxis=values, yaxis=axis)
+    rows = sample_rows(x[:, None])
+    trace = _trace("x", rows, x[rows], BLUE, "lines+markers" if len(x) <= 100 else "lines")
+    return figure([trace], 300, xaxis=label_axis(names, 8) | titled(msg("unknown")), yaxis=values)
 
 
 def fit_charts(system: System, fitted: Floats, residuals: Floats) -> tuple[go.Figure, go.Figure]:
