@@ -1,6 +1,6 @@
 """What a page's script is handed: its data, its options and the study that joins them."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, Generic
 
 from streamlit.delta_generator import DeltaGenerator
@@ -37,6 +37,10 @@ class Page(Generic[Content, Chosen, Result]):
         """A stage for the page's own slow parts, which depend on the whole result."""
         digests = sorted((key, file.digest) for key, file in self.data.attachments.items())
         return self.stage.given(self.study.key, *digests, self.options.key())
+
+    def without_content(self) -> "AnyPage":
+        """For a widget's callback, which Streamlit keeps for minutes after the visitor has left."""
+        return replace(self, data=replace(self.data, content=None))  # type: ignore[arg-type]
 
     def run(self) -> Result:
         """Draw the sidebar first: if the options are refused, it is needed to change them."""

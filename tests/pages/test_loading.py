@@ -1,12 +1,15 @@
 """Nothing replaces work until it has been read and analysed, and new data starts clean."""
 
+import gc
 import subprocess
 import sys
 from urllib.parse import urlencode
 
 import numpy as np
 import pytest
+import streamlit as st
 
+from svdlab.matrix import Matrix
 from tests.pages.driving import ROOT, attach, choose, load, start, widget, words, workspace
 from tests.samples import picture, xlsx
 
@@ -131,3 +134,14 @@ def test_a_matrix_that_cannot_be_factored_replaces_nothing():
     app = load(load(start(), b"1,2\n3,5\n4,9", "good.csv"), b"1e308,1e308\n1e308,1e308", "huge.csv")
     assert "largest float" in app.error[0].value
     assert workspace(app).inputs.source.name == "good.csv"
+
+
+@pytest.mark.parametrize("study", ["decompose", "pca"])
+def test_no_widget_keeps_the_matrix_once_the_results_are_dropped(study):
+    lines = (f"{row},{row * 7 % 5},{row * row % 11},{row * 1000 % 7001}" for row in range(1, 31))
+    app = load(start(study), "\n".join(["id,kept,apart,large", *lines]).encode())
+    assert any("Analyse" in button.label for button in app.button)
+    st.cache_resource.clear()
+    gc.collect()
+    held = (x for x in gc.get_objects() if type(x) is Matrix and "apart" in x.col_labels)
+    assert list(held) == []

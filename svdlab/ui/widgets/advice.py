@@ -47,7 +47,7 @@ def show_advice(here: AnyPage, doubts: Iterable[str]) -> None:
             left, right = st.columns([4, 1], vertical_alignment="center")
             left.warning(literal(doubt), icon=_DOUBT)
             with right:
-                _remedy(here, doubt)
+                _remedy(here.without_content(), doubt)
         else:
             st.warning(literal(doubt), icon=_DOUBT)
 

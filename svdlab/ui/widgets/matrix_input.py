@@ -57,7 +57,7 @@ def matrix_controls(here: Here, *, for_pca: bool = False) -> None:
         if not for_pca:
             here.settings.choice("prep", msg("Columns"), _SCALINGS, radio=True)
         elif needs.has_numbers and not here.options.categories:  # categories have their own weights
-            _method(here, needs.has_counts)
+            _method(here.without_content(), needs.has_counts)
     if needs.has_gaps:
         with missing:
             here.settings.choice("missing", msg("Missing cells"), MISSING_CHOICES)
@@ -134,7 +134,7 @@ def matrix_summary(here: Here, matrix: Matrix) -> None:
     except InputError:  # the page says what is wrong, and a doubt of the reader may say why
         doubts, unused = open_doubts(matrix, here.options), []
     with here.head:
-        show_set_up(here, applied, unused)
+        show_set_up(here.without_content(), applied, unused)
         show_advice(here, doubts)
 
 
