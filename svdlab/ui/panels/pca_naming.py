@@ -15,18 +15,20 @@ _LONGEST_NAME = 60
 
 
 def naming(here: Here, found: Findings, *, is_open: bool = False) -> None:
-    space = found.space
+    space, settings, shown = found.space, here.settings, max(found.k, 2)
     names = [*space.given_names, *[""] * MOST_NAMED][: min(space.count, MOST_NAMED)]
+    # Found now, so that the callback, which outlives the visit, holds nothing of the table.
+    traces = [trace_of(space, at) if at < shown or name else "" for at, name in enumerate(names)]
 
     def rename(component: int, name: str) -> None:
         names[component] = name.strip()
         count = max((place + 1 for place, one in enumerate(names) if one), default=0)
-        traces = [trace_of(space, place) if names[place] else "" for place in range(count)]
-        here.settings.set("names", tuple(names[:count]) or None)
-        here.settings.set("name_traces", tuple(traces) or None)
+        named = [traces[place] if names[place] else "" for place in range(count)]
+        settings.set("names", tuple(names[:count]) or None)
+        settings.set("name_traces", tuple(named) or None)
 
     with st.expander(tr("Name the components"), is_open), st.container(horizontal=True):
-        for component, name in enumerate(names[: max(found.k, 2)]):
+        for component, name in enumerate(names[:shown]):
             key = f"name.{component}.{here.workspace.inputs.id}.{language()}"
             st.text_input(
                 f"{space.prefix}{component + 1}",
