@@ -7,6 +7,10 @@ from playwright.sync_api import expect
 
 from benchmarks.driver import SLIDER, settle, visit
 from svdlab import read_matrix
+from svdlab.analysis import find_factors
+from svdlab.figures.live import VIEW_JS, matrix_payload
+from svdlab.matrix import unlabelled
+from svdlab.shaping.columns import as_read
 from tests.browser.actions import (
     best_rank,
     canvas_pixels,
@@ -146,3 +150,22 @@ def test_a_picture_is_clipped_not_stretched(page, server):
         [f"{decibels:.1f} dB (higher is closer)", "1,491 (against 3,600)", "41.4%"]
     )
     assert_allclose(Image.open(io.BytesIO(download(page, "as PNG"))), expected, atol=0.51)
+
+
+def test_the_late_cleanup_of_an_overtaken_call_leaves_the_newer_view(page, server):
+    """Streamlit does that when new data comes before the view's script has loaded."""
+    factors = find_factors(as_read(unlabelled(np.eye(3))), "none", None)
+    page.goto(f"{server.url}/_stcore/health")
+    views = page.evaluate(
+        """async ([script, bytes]) => {
+            const url = URL.createObjectURL(new Blob([script], { type: "text/javascript" }));
+            const show = (await import(url)).default;
+            const given = { parentElement: document.body, data: new Uint8Array(bytes) };
+            return [show(given), show(given)].map((cleanUp) => {
+                cleanUp();
+                return document.querySelectorAll(".svd-live").length;
+            });
+        }""",
+        [VIEW_JS, list(matrix_payload(factors))],
+    )
+    assert views == [1, 0]

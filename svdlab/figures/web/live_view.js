@@ -94,8 +94,11 @@ export default function liveView({ parentElement, data }) {
     parentElement.svdView?.remove();
     parentElement.svdView = mountView(parentElement, data, header);
   }
-  return () => {
+  // The cleanup of a call that was overtaken comes after the next call, whose view must stay.
+  const cleanUp = () => {
+    if (parentElement.svdCleanUp !== cleanUp) return;
     parentElement.svdView?.remove();
     parentElement.svdView = null;
   };
+  return (parentElement.svdCleanUp = cleanUp);
 }

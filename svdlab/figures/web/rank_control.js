@@ -81,6 +81,7 @@ export default function rankControl({ parentElement, data, setStateValue }) {
   const last = window.svdChoice;
   if (isNew && last?.token === data.token && last.at !== data.received) choose(last.k);
   return () => {
+    if (root.letGo !== letGo) return; // a later call has taken over
     clearTimeout(root.timer);
     document.removeEventListener("click", root.letGo, true);
   };
