@@ -1,36 +1,15 @@
+from copy import deepcopy
+
 import numpy as np
 import pandas as pd
 import pytest
-from sklearn.decomposition import PCA
 
 from svdcore.components.correspondence import correspondence
-from svdlab import read_matrix
 from svdlab.studies.pca import figures as plots
-from svdlab.studies.pca.study import PcaOptions, run, view
-from svdlab.studies.study import Data
+from tests import years_table
+from tests.years_table import FRAME, MODEL, SCORES, YEARS, X, found_in, points
 
-RNG = np.random.default_rng(5)
-X = (
-    RNG.standard_normal((30, 6))
-    @ np.diag([40, 9, 5, 3, 2, 1])
-    @ np.linalg.qr(RNG.random((6, 6)))[0]
-)
-YEARS = ["1990", "1995", "2000", "2001", "2002", "2010"]
-FRAME = pd.DataFrame(X, [f"r{row}" for row in range(30)], YEARS).assign(
-    kind=list("xyz") * 10, site=list("pq") * 15
-)
-MODEL = PCA().fit(X)
-SCORES = MODEL.transform(X)
-
-
-def found_in(frame=FRAME, **chosen):
-    options = PcaOptions(**chosen)
-    found = run(Data("test", read_matrix(frame.to_csv().encode())), options)
-    return found, view(found, options)
-
-
-def points(trace):
-    return np.column_stack([trace.x, trace.y])
+RNG = deepcopy(years_table.RNG)  # so that another file's draws do not change these
 
 
 def test_rows_have_the_colour_and_the_shape_of_their_classes():
